@@ -1,0 +1,127 @@
+"""Every setting of a segmentation, declared once. The command line and the panel derive from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, Literal
+
+from .errors import TakecutError
+
+Level = Literal["actions", "moves"]
+Method = Literal["auto", "gp-hsmm", "ts-wmcs"]
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an interface needs to offer one setting."""
+
+    label: str
+    help: str
+    kind: type[int] | type[float] | type[str] | type[tuple[str, ...]]
+    unit: str = ""
+    limits: tuple[float, float] | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    methods: tuple[Method, ...] = ("auto", "gp-hsmm", "ts-wmcs")
+
+
+def _setting(default: object, *about: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*about, **more)})
+
+
+def _length(label: str, about: str, *methods: Method) -> Any:
+    return _setting(None, label, about, float, "seconds", (0.05, 600), methods=methods)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to segment. `None` means: work it out from the take."""
+
+    method: Method = _setting(
+        "auto",
+        "Method",
+        "How to find the cuts",
+        str,
+        choices={
+            "auto": "Actions and the moves inside them, with nothing to set",
+            "gp-hsmm": "Gaussian process hidden semi-Markov model, for motion that repeats",
+            "ts-wmcs": "Cuts where the motion bends, for dance and acting where nothing repeats",
+        },
+    )
+    level: Level = _setting(
+        "actions",
+        "Level",
+        "Which segments to write",
+        str,
+        choices={
+            "actions": "Stretches of one activity, such as walking",
+            "moves": "Single repetitions and gestures, such as one stride or one kick",
+        },
+    )
+    detail: int = _setting(
+        0, "Detail", "Fewer segments below zero, more above", int, limits=(-3, 3)
+    )
+    fps: float | None = _setting(
+        None, "Capture Rate", "The rate at which the take was captured", float, "fps", (0.1, 10_000)
+    )
+    bones: tuple[str, ...] = _setting(
+        (), "Bones", "Look at these bones, or these columns of a table, only", tuple
+    )
+    start_frame: int | None = _setting(
+        None, "Start", "First source frame to look at, counted from 0", int, "frames", (0, 10**9)
+    )
+    end_frame: int | None = _setting(
+        None, "End", "Source frame to stop before", int, "frames", (1, 10**9)
+    )
+    classes: int | None = _setting(
+        None, "Classes", "How many kinds of motion to tell apart", int, limits=(1, 200)
+    )
+    min_seconds: float | None = _length(
+        "Shortest", "Shortest segment; for ts-wmcs, the paper's delta", "auto", "gp-hsmm", "ts-wmcs"
+    )
+    mean_seconds: float | None = _length("Typical", "Mean length of a segment", "gp-hsmm")
+    max_seconds: float | None = _length("Longest", "Longest segment", "gp-hsmm")
+    epsilon: float = _setting(
+        0.05,
+        "Epsilon",
+        "How far above its mean the warp must rise for a cut",
+        float,
+        limits=(-1, 1),
+        methods=("ts-wmcs",),
+    )
+    restarts: int = _setting(
+        16,
+        "Restarts",
+        "Chains to run; the most likely one is kept",
+        int,
+        limits=(1, 10_000),
+        methods=("gp-hsmm",),
+    )
+    seed: int = _setting(
+        0, "Seed", "The same take and seed give the same result", int, limits=(0, 2**31 - 1)
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.bones, str):
+            raise TakecutError(f"bones must be a list of names: use [{self.bones!r}]")
+        object.__setattr__(self, "bones", tuple(self.bones))
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value is not None or setting.default is not None:
+                _check(setting.name, value, OPTIONS[setting.name])
+        given = (self.min_seconds, self.mean_seconds, self.max_seconds)
+        lengths = [seconds for seconds in given if seconds is not None]
+        if lengths != sorted(lengths):
+            raise TakecutError("the lengths must be in order: min <= mean <= max seconds")
+
+
+OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
+
+
+def _check(name: str, value: Any, option: Option) -> None:
+    if option.choices and value not in option.choices:
+        raise TakecutError(f"{name} must be one of {', '.join(option.choices)}, not {value!r}")
+    if option.limits:
+        low, high = option.limits
+        kind, words = (Integral, "a whole number") if option.kind is int else (Real, "a number")
+        if not (isinstance(value, kind) and low <= float(value) <= high):
+            raise TakecutError(f"{name} must be {words} from {low} to {high}, not {value!r}")
