@@ -1,0 +1,125 @@
+"""Reading a BVH file down to its Frame Time."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TextIO
+
+from ...errors import TakecutError
+from ...take import check_size
+from .numbers import LARGEST
+from .value import POSITIONS, ROTATIONS, Joint
+
+MAX_DEPTH = 500
+MAX_LINES = 200_000
+MAX_LINE_LENGTH = 4_000
+
+_BRACE = re.compile(r"((?<!\S)[{}](?!\S)|\{$)")
+_STATEMENT = re.compile(r"(end\s*site|frame\s*time|[a-z]+|\S)\s*(.*)", re.IGNORECASE)
+_CHANNELS = {channel.lower(): channel for channel in POSITIONS + ROTATIONS}
+
+
+@dataclass(frozen=True)
+class Header:
+    """`frames` is the count that the file claims, if any; `lines` is how many were read."""
+
+    joints: tuple[Joint, ...]
+    frames: int | None
+    frame_seconds: float
+    lines: int
+
+
+@dataclass(frozen=True)
+class _Statement:
+    line: int
+    keyword: str
+    rest: str
+    text: str
+
+    def error(self, problem: str) -> TakecutError:
+        return TakecutError(f"line {self.line}: {problem}: {self.text[:60]!r}")
+
+    def numbers(self, count: int) -> tuple[float, ...]:
+        try:
+            numbers = tuple(map(float, self.rest.lstrip(":").replace(",", ".").split()))
+        except ValueError:
+            numbers = ()
+        if len(numbers) != count or not all(abs(number) < LARGEST for number in numbers):
+            raise self.error("expected a number" if count == 1 else f"expected {count} numbers")
+        return numbers
+
+
+def read_header(file: TextIO) -> Header:
+    """Read the hierarchy and the timing, and leave `file` at the first frame."""
+    statements = _statements(file)
+    joints = _hierarchy(statements)
+    frames = None
+    for statement in statements:
+        if statement.keyword == "frametime":
+            return Header(joints, frames, statement.numbers(1)[0], statement.line)
+        if statement.keyword != "frames":
+            raise statement.error("expected Frames or Frame Time")
+        count = statement.rest.lstrip(":").strip()
+        frames = int(count) if re.fullmatch(r"[0-9]{1,18}", count) else None
+    raise TakecutError("has no frames: the file ends before its Frame Time")
+
+
+def _statements(file: TextIO) -> Iterator[_Statement]:
+    for number in range(1, MAX_LINES):
+        line = file.readline(MAX_LINE_LENGTH)
+        if not line:
+            return
+        if not line.lstrip().startswith(("#", "//")):
+            for text in _BRACE.split(line.strip()):
+                if match := _STATEMENT.match(text.strip()):
+                    yield _Statement(number, "".join(match[1].lower().split()), match[2], match[0])
+        if len(line) == MAX_LINE_LENGTH:
+            raise TakecutError(f"line {number} is past the limit of {MAX_LINE_LENGTH:,} characters")
+    raise TakecutError(f"the hierarchy is past the limit of {MAX_LINES:,} lines")
+
+
+def _hierarchy(statements: Iterator[_Statement]) -> tuple[Joint, ...]:
+    first = next(statements, None)
+    if first is None:
+        raise TakecutError("the file is empty")
+    if first.keyword != "hierarchy":
+        raise TakecutError("not a BVH file: it does not start with HIERARCHY in UTF-8 text")
+    joints: list[Joint] = []
+    inside: list[int] = []
+    for statement in statements:
+        keyword = statement.keyword
+        in_joint = bool(inside and joints[inside[-1]].name)
+        if keyword == "motion":
+            if inside:
+                raise statement.error("a closing brace is missing before")
+            return tuple(joints)
+        if in_joint if keyword == "endsite" else keyword in ("root", "joint"):
+            if inside and not in_joint:
+                raise statement.error("a joint inside an End Site")
+            if next(statements, statement).keyword != "{":
+                raise statement.error("an opening brace is missing after")
+            name = "" if keyword == "endsite" else statement.rest or "joint"
+            joints.append(Joint(name, inside[-1] if inside else -1))
+            inside.append(len(joints) - 1)
+            check_size(0, len(joints))
+            if len(inside) > MAX_DEPTH:
+                raise TakecutError(f"the joints are nested past the limit of {MAX_DEPTH} deep")
+        elif keyword == "}" and inside:
+            inside.pop()
+        elif keyword == "offset" and inside:
+            joints[inside[-1]] = replace(joints[inside[-1]], offset=statement.numbers(3))
+        # Channels after a child would leave the order of the columns in doubt.
+        elif keyword == "channels" and in_joint and inside[-1] == len(joints) - 1:
+            joints[-1] = replace(joints[-1], channels=_channels(statement))
+        else:
+            raise statement.error("out of place in a BVH hierarchy")
+    raise TakecutError("has no frames: the file ends before its MOTION section")
+
+
+def _channels(statement: _Statement) -> tuple[str, ...]:
+    names = statement.rest.lower().split()
+    if names[:1] != [str(len(set(names[1:])))] or len(set(names)) != len(names):
+        raise statement.error("expected a count and that many different channels")
+    if not all(name in _CHANNELS for name in names[1:]):
+        raise statement.error("only position and rotation channels can be read")
+    return tuple(_CHANNELS[name] for name in names[1:])

@@ -1,0 +1,76 @@
+"""Turning the rows of a BVH file into numbers, which is most of the work of reading one."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Floats, Ints
+from ...jit import kernel
+
+LARGEST = 1e12
+"""No length or angle is this large: exporters write such values for a marker that they lost."""
+
+_NEWLINE, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E, _SMALL_E = b"\n +,-.09Ee"
+_TENTHS = 10.0 ** -np.arange(-64, 65)
+
+
+def parse_lines(text: str) -> tuple[Floats, Ints]:
+    """Return every word's value, NaN if it is no number, and how many words each line has."""
+    letters = np.frombuffer((text if text.endswith("\n") else text + "\n").encode(), np.uint8)
+    values = np.empty(len(letters) // 2, np.float32)
+    counts = np.empty(len(letters), np.int32)
+    words, lines = _parse(letters, values, counts)
+    return values[:words].copy(), counts[:lines].copy()
+
+
+@kernel
+def _parse(letters: NDArray[np.uint8], values: Floats, counts: Ints) -> tuple[int, int]:
+    # The last letter is a newline, which ends every inner loop. Unsigned indices spare numba its
+    # check for negative ones.
+    at, one = np.uint64(0), np.uint64(1)
+    words = lines = words_before = 0
+    while at < np.uint64(len(letters)):
+        letter = letters[at]
+        if letter <= _SPACE:
+            if letter == _NEWLINE:
+                counts[lines] = words - words_before
+                words_before = words
+                lines += 1
+            at += one
+            continue
+        negative = letter == _MINUS
+        at += np.uint64(negative | (letter == _PLUS))
+        mantissa = digits = decimals = 0
+        while _ZERO <= letters[at] <= _NINE:
+            mantissa = 10 * mantissa + (int(letters[at]) - _ZERO)
+            digits += 1
+            at += one
+        whole_digits = digits
+        if letters[at] == _POINT or letters[at] == _COMMA:
+            at += one
+            while _ZERO <= letters[at] <= _NINE:
+                if mantissa < 10**17:
+                    mantissa = 10 * mantissa + (int(letters[at]) - _ZERO)
+                    decimals += 1
+                digits += 1
+                at += one
+        if letters[at] > _SPACE:
+            if letters[at] == _E or letters[at] == _SMALL_E:
+                at += one
+                sign = 1 if letters[at] == _MINUS else -1
+                at += np.uint64((letters[at] == _MINUS) | (letters[at] == _PLUS))
+                if not _ZERO <= letters[at] <= _NINE:
+                    digits = 0
+                exponent = 0
+                while _ZERO <= letters[at] <= _NINE:
+                    exponent = min(10 * exponent + (int(letters[at]) - _ZERO), 9999)
+                    at += one
+                decimals += sign * exponent
+            while letters[at] > _SPACE:
+                digits = 0
+                at += one
+        value = mantissa * _TENTHS[max(min(decimals, 64), -64) + 64]
+        if digits == 0 or whole_digits > 18 or value >= LARGEST:
+            value = np.nan
+        values[words] = value * (1 - 2 * negative)
+        words += 1
+    return words, lines

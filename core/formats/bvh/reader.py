@@ -1,0 +1,93 @@
+"""Reading a BVH file, and mending what is wrong with its rows."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...errors import TakecutError
+from ...progress import Progress, ignore
+from ...take import check_size
+from ..files import open_text, reading
+from ..timing import MOST_LOST, rate_of
+from .header import Header, read_header
+from .numbers import parse_lines
+from .value import Bvh
+
+_BLOCK = 1 << 18  # characters; small enough to stay in the processor's cache
+_LONGEST_ROW = 1 << 21
+
+
+def read_bvh(
+    path: str | PathLike[str], progress: Progress = ignore, fps: float | None = None
+) -> Bvh:
+    """Read a BVH file. `fps` replaces its Frame Time."""
+    path = Path(path)
+    with reading(path), open_text(path) as file:
+        header = read_header(file)
+        if fps is None and not 1e-6 <= header.frame_seconds < 1e6:
+            raise TakecutError(
+                f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
+                "mend that line or give the rate (--fps)"
+            )
+        values, repairs = _read_frames(file, path.stat().st_size, header, progress)
+    if header.frames not in (None, len(values)):
+        repairs.append(f"The file declares {header.frames:,} frames; {len(values):,} were read.")
+    return Bvh(header.joints, values, fps or rate_of(header.frame_seconds), path.stem, (*repairs,))
+
+
+def _read_frames(
+    file: TextIO, size: int, header: Header, progress: Progress
+) -> tuple[Floats, list[str]]:
+    width = sum(len(joint.channels) for joint in header.joints)
+    if width == 0:
+        raise TakecutError("no joint has channels, so nothing moves")
+    if header.frames and 2 * width * header.frames <= size:  # else the count cannot be true
+        check_size(header.frames, len(header.joints))
+    blocks, lengths, numbers = [], [], []
+    line, frames, done = header.lines + 1, 0, 0
+    while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
+        values, counts = parse_lines(text)
+        rows = np.flatnonzero(counts)
+        whole = counts[rows] == width
+        if not whole.all():
+            rows = rows[whole | np.logical_or.reduceat(~np.isnan(values), _starts(counts[rows]))]
+            values = values[np.repeat(counts == width, counts)]
+        blocks.append(values.reshape(-1, width))
+        lengths.append(counts[rows])
+        numbers.append(line + rows)
+        line, frames, done = line + len(counts), frames + len(rows), done + len(text)
+        check_size(frames, len(header.joints))
+        progress(min(done / max(size, 1), 1))
+    if frames == 0:
+        raise TakecutError("has no frames")
+    return _mend(np.concatenate(blocks), np.concatenate(lengths), np.concatenate(numbers))
+
+
+def _starts(lengths: Ints) -> Ints:
+    return np.cumsum(lengths) - lengths
+
+
+def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[str]]:
+    """Given the length and line number of every row, put lost frames in place of broken ones."""
+    width = whole_rows.shape[1]
+    repairs = []
+    if lengths[-1] < width and len(whole_rows):
+        repairs.append("The last row was cut off and is left out.")
+        lengths = lengths[:-1]
+    broken = np.flatnonzero(lengths != width)
+    if len(broken):
+        first = f"line {lines[broken[0]]} has {lengths[broken[0]]} values for {width} channels"
+        # A longer row may be two frames, which would shift every later cut.
+        if len(broken) > MOST_LOST * len(lengths) or lengths.max() > width:
+            worst = broken[np.argmax(lengths[broken] > width)]
+            raise TakecutError(
+                f"line {lines[worst]} has {lengths[worst]} values for {width} channels"
+            )
+        repairs.append(f"Rows that are cut short count as lost frames ({len(broken):,}): {first}.")
+        whole_rows = np.insert(whole_rows, broken - np.arange(len(broken)), np.nan, axis=0)
+    if np.isnan(whole_rows[0]).all() and np.isnan(whole_rows).all():
+        raise TakecutError("has no frames: none of its values is a number")
+    return whole_rows, repairs

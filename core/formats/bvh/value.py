@@ -1,0 +1,120 @@
+"""What a BVH file holds, and the poses that it stands for."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...kinematics import continuous_euler, euler_to_matrix, forward_kinematics, matrix_to_euler
+from ...take import Take
+
+POSITIONS = ("Xposition", "Yposition", "Zposition")
+ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
+
+_POSES_IN_CACHE = 40_000  # frames x joints
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A ROOT, a JOINT or, named "", an End Site. Position channels replace the offset."""
+
+    name: str
+    parent: int
+    offset: tuple[float, ...] = (0.0, 0.0, 0.0)
+    channels: tuple[str, ...] = ()
+
+    @property
+    def order(self) -> str:
+        """The Euler order as Blender spells it: the last channel turns first."""
+        axes = [channel[0] for channel in (*self.channels, *ROTATIONS) if channel in ROTATIONS]
+        return "".join(dict.fromkeys(axes))[::-1]
+
+    @property
+    def slides(self) -> bool:
+        return any(channel in POSITIONS for channel in self.channels)
+
+
+@dataclass(frozen=True, eq=False)
+class Bvh:
+    """A skeleton and its motion. Cut it with `dataclasses.replace(bvh, values=bvh.values[a:b])`.
+
+    Attributes:
+        joints: In the file's order, which is depth first.
+        values: (frames, channels) as in the file: angles are in degrees. NaN marks a lost value.
+        fps: One over the Frame Time.
+        repairs: What the reader mended, a sentence each.
+    """
+
+    joints: tuple[Joint, ...]
+    values: Floats
+    fps: float
+    name: str = "take"
+    repairs: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))
+
+    @property
+    def frames(self) -> int:
+        return len(self.values)
+
+    @property
+    def parents(self) -> tuple[int, ...]:
+        return tuple(joint.parent for joint in self.joints)
+
+    @cached_property
+    def columns(self) -> Ints:
+        """(joints, 6): the column of `values` for each of POSITIONS and ROTATIONS, or -1."""
+        kinds = POSITIONS + ROTATIONS
+        slots = [6 * i + kinds.index(c) for i, j in enumerate(self.joints) for c in j.channels]
+        columns = np.full((len(self.joints), 6), -1)
+        columns.flat[slots] = np.arange(len(slots))
+        return columns
+
+    @cached_property
+    def _joints_by_order(self) -> dict[str, list[int]]:
+        groups = defaultdict(list)
+        for index, joint in enumerate(self.joints):
+            if set(joint.channels) & set(ROTATIONS):
+                groups[joint.order].append(index)
+        return groups
+
+    def pose(self, frames: slice = slice(None)) -> tuple[Floats, Floats]:
+        """Return the local rotations (frames, joints, 3, 3) and translations (frames, joints, 3)."""
+        rows = self.values[frames]
+        by_column = np.zeros((rows.shape[1] + 1, len(rows)), np.float32)  # column -1 reads zero
+        by_column[:-1] = rows.T
+        rotations = np.empty((len(self.joints), 3, 3, len(rows)), np.float32)
+        rotations[:] = np.eye(3)[..., None]
+        for order, joints in self._joints_by_order.items():
+            angles = by_column[self.columns[joints, 3:].T] * np.float32(np.pi / 180)
+            rotations[joints] = np.moveaxis(
+                euler_to_matrix(np.moveaxis(angles, 0, -1), order), 1, -1
+            )
+        translations = by_column[self.columns[:, :3]]
+        fixed = (self.columns[:, :3] < 0).all(axis=1)
+        translations[fixed] = np.array([joint.offset for joint in self.joints])[fixed, :, None]
+        return np.moveaxis(rotations, -1, 0), np.moveaxis(translations, -1, 0)
+
+    def posed(self, rotations: Floats, translations: Floats) -> "Bvh":
+        """Invert `pose`, for any number of frames. What has no channel is left out."""
+        channels = np.zeros((len(rotations), len(self.joints), 6), np.float32)
+        channels[..., :3] = translations
+        for order, joints in self._joints_by_order.items():
+            angles = continuous_euler(matrix_to_euler(rotations[:, joints], order), order)
+            channels[:, joints, 3:] = np.degrees(angles)
+        present = self.columns >= 0
+        return replace(self, values=channels[:, present][:, np.argsort(self.columns[present])])
+
+    def take(self) -> Take:
+        """Return the world position of every joint and End Site, in the file's units and axes."""
+        positions = np.empty((self.frames, len(self.joints), 3), np.float32)
+        parents = self.parents
+        step = max(_POSES_IN_CACHE // len(parents), 256)
+        for start in range(0, self.frames, step):
+            frames = slice(start, start + step)
+            positions[frames] = forward_kinematics(parents, *self.pose(frames))[1]
+        names = tuple(joint.name for joint in self.joints)
+        return Take(positions, self.fps, parents, names, self.name, self.repairs)

@@ -1,0 +1,49 @@
+"""Writing a BVH file in the strict form that every importer takes, Blender's included."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .value import ROTATIONS, Bvh, Joint
+
+_ROWS_AT_ONCE = 1024
+
+
+def bvh_text(bvh: Bvh) -> str:
+    """Return the file. A joint that turns about one or two axes gains the others, at zero."""
+    timing = ["MOTION", f"Frames: {bvh.frames}", f"Frame Time: {1 / bvh.fps:.9f}", ""]
+    parts = ["\n".join([*_hierarchy(bvh.joints), *timing])]
+    fields = [
+        field
+        for joint in bvh.joints
+        for field in ["%.6f"] * len(joint.channels) + ["0"] * len(_missing_rotations(joint))
+    ]
+    row = " ".join(fields) + "\n"
+    for rows in np.split(bvh.values, range(_ROWS_AT_ONCE, bvh.frames, _ROWS_AT_ONCE)):
+        parts.append(row * len(rows) % tuple(rows.ravel().tolist()))
+    return "".join(parts)
+
+
+def _hierarchy(joints: tuple[Joint, ...]) -> Iterator[str]:
+    yield "HIERARCHY"
+    inside: list[int] = []
+    for index, joint in enumerate(joints):
+        while inside and inside[-1] != joint.parent:
+            inside.pop()
+            yield "\t" * len(inside) + "}"
+        indent = "\t" * len(inside)
+        kind = "JOINT" if inside else "ROOT"
+        yield f"{indent}{kind} {joint.name}" if joint.name else f"{indent}End Site"
+        yield indent + "{"
+        yield f"{indent}\tOFFSET " + " ".join(f"{value:.6f}" for value in joint.offset)
+        if joint.name:
+            channels = (*joint.channels, *_missing_rotations(joint))
+            yield f"{indent}\tCHANNELS " + " ".join([str(len(channels)), *channels])
+        inside.append(index)
+    for depth in reversed(range(len(inside))):
+        yield "\t" * depth + "}"
+
+
+def _missing_rotations(joint: Joint) -> list[str]:
+    missing = [channel for channel in ROTATIONS if channel not in joint.channels]
+    return missing if len(missing) < 3 else []
