@@ -1,0 +1,217 @@
+"""A segmentation as text: CSV for people and other programs, JSON to keep all of it."""
+
+import base64
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import TakecutError
+from ..segmentation import Curve, Levels, Segment, Segmentation, Segments
+from ..settings import Settings
+from .files import read_text, reading
+
+FORMAT = "takecut-segmentation"
+VERSION = 1
+UNLABELLED = "unlabelled"
+"""The class of the frames that a file of labels leaves out."""
+
+_FLAGS = tuple(field.name for field in fields(Segment) if field.default is False)
+# A spreadsheet runs a cell that starts so. An apostrophe in front makes it text.
+_FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+
+
+def to_csv(segmentation: Segmentation) -> str:
+    """Return a row for each segment of the chosen level."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["start", "end", "label", "start_seconds", "end_seconds", "confidence"])
+    for s in segmentation.segments:
+        label = f"'{s.label}" if _FORMULA.match(s.label) else s.label
+        numbers = (s.start / segmentation.fps, s.end / segmentation.fps, s.confidence)
+        writer.writerow([s.start, s.end, label, *(f"{number:.3f}" for number in numbers)])
+    return text.getvalue()
+
+
+def read_rows(text: str) -> Segments:
+    """Return the rows of a start,end,label file as they stand: they may leave gaps or overlap."""
+    lines = text.removeprefix("\ufeff").splitlines(keepends=True)
+    for number, line in enumerate(lines):
+        for delimiter in ",;\t":
+            header = [cell.strip(' "\r\n').lower() for cell in line.split(delimiter)]
+            if {"start", "end", "label"} <= set(header):
+                return tuple(_rows(lines[number + 1 :], header, delimiter, number + 1))
+    raise TakecutError("expected a header with the columns start, end and label")
+
+
+def _rows(lines: list[str], header: list[str], delimiter: str, before: int) -> Iterator[Segment]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if not "".join(cells).strip():
+                continue
+            row = dict(zip(header, cells, strict=False))
+            start, end = (int(re.sub(r"[.,]0+$", "", row[key])) for key in ("start", "end"))
+            label = row["label"].strip()
+            if label.startswith("'") and _FORMULA.match(label):
+                label = label[1:]
+            if not 0 <= start < end < 2**31:
+                raise ValueError
+            confidence = float(row.get("confidence", "").replace(",", ".") or 1)
+            yield Segment(start, end, label or UNLABELLED, confidence if 0 <= confidence < 1 else 1)
+    except (ValueError, KeyError, csv.Error):
+        raise TakecutError(
+            f"line {before + reader.line_num}: expected whole frame numbers, start before end, "
+            "and a label"
+        ) from None
+
+
+def from_csv(text: str, take: str, fps: float, frames: int | None = None) -> Segmentation:
+    """Read segments as both the actions and the moves. Gaps become `UNLABELLED`.
+
+    If the take's length is given in `frames`, the result tiles exactly that.
+    """
+    rows = sorted(read_rows(text), key=attrgetter("start"))
+    if not rows:
+        raise TakecutError("there are no segments below the header")
+    if frames is not None and rows[-1].start >= frames:
+        raise TakecutError(f"a segment starts at frame {rows[-1].start}; the take has {frames}")
+    segments = []
+    reached, last = (rows[0].start, rows[-1].end) if frames is None else (0, frames)
+    for row in rows:
+        if row.start < reached:
+            raise TakecutError(f"the segment at frame {row.start} overlaps the one before it")
+        if row.start > reached:
+            segments.append(Segment(reached, row.start, UNLABELLED))
+        reached = min(row.end, last)
+        segments.append(Segment(row.start, reached, row.label, row.confidence))
+    if reached < last:
+        segments.append(Segment(reached, last, UNLABELLED))
+    return Segmentation(take, fps, tuple(segments), tuple(segments))
+
+
+def to_json(segmentation: Segmentation) -> str:
+    """Return everything in `segmentation`; `from_json` gives back an equal one."""
+    s = segmentation
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "take": s.take,
+        "fps": float(s.fps),
+        "fps_guessed": bool(s.fps_guessed),
+        "method": s.method,
+        "level": s.level,
+        "detail": int(s.detail),
+        "repairs": s.repairs,
+        **_pack_levels(Levels(s.actions, s.moves)),
+        "details": {str(detail): _pack_levels(levels) for detail, levels in s.details.items()},
+    }
+    # Base64 needs no escaping, and looking for some would be most of the time that this takes.
+    curves = ",".join(f"\n {json.dumps(name)}:{_pack_curve(c)}" for name, c in s.curves.items())
+    entries = [f'"{key}":{_dump(value)}' for key, value in document.items()]
+    return "{" + ",\n".join([*entries, f'"curves":{{{curves}}}']) + "}\n"
+
+
+def from_json(text: str) -> Segmentation:
+    """Read what `to_json` wrote, in this release or an earlier one."""
+    with document_of(text, FORMAT, VERSION) as document:
+        levels = _unpack_levels(document)
+        settings = Settings(**{key: document[key] for key in ("method", "level", "detail")})
+        if not 0 < document["fps"] < np.inf:
+            raise ValueError
+        return Segmentation(
+            take=str(document["take"]),
+            fps=float(document["fps"]),
+            actions=levels.actions,
+            moves=levels.moves,
+            level=settings.level,
+            method=settings.method,
+            fps_guessed=bool(document["fps_guessed"]),
+            detail=settings.detail,
+            details={int(key): _unpack_levels(both) for key, both in document["details"].items()},
+            curves={name: _unpack_curve(curve) for name, curve in document["curves"].items()},
+            repairs=tuple(map(str, document["repairs"])),
+        )
+
+
+def read_result(path: Path) -> Segmentation:
+    """Read a JSON result from a file."""
+    text = read_text(path)
+    with reading(path):
+        return from_json(text)
+
+
+@contextmanager
+def document_of(text: str, kind: str, version: int) -> Iterator[Any]:
+    """Parse one of Takecut's JSON formats. Whatever the block finds amiss in it is one clear error."""
+    try:
+        document = json.loads(text)
+        if not isinstance(document, dict) or document.get("format") != kind:
+            raise TakecutError(f"not a {kind} file")
+        if document["version"] > version:
+            raise TakecutError(
+                f"made by a newer Takecut (format version {document['version']}); please update"
+            )
+        yield document
+    except TakecutError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise TakecutError(f"not a {kind} file, or a damaged one") from None
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
+
+
+def _pack_levels(levels: Levels) -> dict[str, object]:
+    return {"actions": _pack(levels.actions), "moves": _pack(levels.moves)}
+
+
+def _unpack_levels(packed: Mapping[str, Any]) -> Levels:
+    return Levels(_unpack(packed["actions"]), _unpack(packed["moves"]))
+
+
+def _pack(segments: Segments) -> dict[str, object]:
+    """Store by column, which is several times smaller and quicker than by segment."""
+    flagged = {
+        flag: [index for index, on in enumerate(map(attrgetter(flag), segments)) if on]
+        for flag in _FLAGS
+    }
+    return {
+        "bounds": [segments[0].start, *(s.end for s in segments)],
+        "labels": [s.label for s in segments],
+        "confidence": [s.confidence for s in segments],
+        **{flag: indices for flag, indices in flagged.items() if indices},
+    }
+
+
+def _unpack(packed: Mapping[str, Any]) -> Segments:
+    bounds = list(map(int, packed["bounds"]))
+    labels, confidence = map(str, packed["labels"]), map(float, packed["confidence"])
+    flags: list[Iterable[bool]] = [
+        map(set(packed.get(flag, ())).__contains__, range(len(bounds) - 1)) for flag in _FLAGS
+    ]
+    columns = zip(bounds[:-1], bounds[1:], labels, confidence, *flags, strict=True)
+    return tuple(Segment(*values) for values in columns)
+
+
+def _pack_curve(curve: Curve) -> str:
+    about = _dump({"start": curve.start, "step": curve.step, "shape": curve.values.shape})
+    data = base64.b64encode(curve.values.astype("<f4").tobytes()).decode()
+    return f'{about[:-1]},"float32":"{data}"}}'
+
+
+def _unpack_curve(packed: Mapping[str, Any]) -> Curve:
+    values = np.frombuffer(base64.b64decode(packed["float32"]), "<f4").reshape(packed["shape"])
+    start, step = float(packed["start"]), float(packed["step"])
+    if not (len(values) and np.isfinite(start) and 0 < step < np.inf):
+        raise ValueError
+    return Curve(values, start, step)
