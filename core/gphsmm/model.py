@@ -1,0 +1,177 @@
+"""The GP-HSMM as its users meet it: the settings, the best of several chains, the class count."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import TakecutError
+from ..progress import Progress, ignore, part
+from .fit import Fit, corpus_of, most_probable
+from .lengths import Lengths
+from .process import Hyperparameters, first_guess, standardised
+from .restarts import best_of
+from .sampler import Chain, Corpus, path_of, random_path
+
+Segments = Sequence[tuple[int, int, int]]
+
+_DEFAULT_MEAN_LENGTH = 20.0
+# A class's own noise outweighs the shared level once it holds this many segments.
+_TRUSTED_SEGMENTS = 3
+_CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
+# The search for a class count stops after this many counts in a row that fit worse.
+_PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class GPHSMM:
+    """The Gaussian process hidden semi-Markov model of Nakamura et al. (2017).
+
+    Lengths are in samples. Any that is left out follows from the others: the shortest is half the
+    mean and the longest twice it.
+
+    Attributes:
+        classes: How many there may be. Inferred if None.
+        sweeps: Of the Gibbs sampler, in each chain.
+        restarts: Chains to run; the most likely one is kept.
+        hyperparameters: Fixed ones, which give the paper's model. Learned if None.
+        open_ends: A sequence may start and end mid-segment, so that its first and last segments
+            may be shorter than `min_length`.
+        threads: For the chains; one a core if None. The result does not depend on it.
+    """
+
+    classes: int | None = None
+    min_length: int | None = None
+    mean_length: float | None = None
+    max_length: int | None = None
+    sweeps: int = 10
+    restarts: int = 8
+    seed: int = 0
+    hyperparameters: Hyperparameters | None = None
+    open_ends: bool = True
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in (
+            "classes",
+            "min_length",
+            "max_length",
+            "sweeps",
+            "restarts",
+            "seed",
+            "threads",
+        ):
+            value, least = getattr(self, name), 0 if name in ("sweeps", "seed") else 1
+            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+                raise TakecutError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+    def fit(
+        self,
+        sequences: Sequence[Floats],
+        *,
+        cut_scores: Sequence[Floats] | None = None,
+        initial: Sequence[Segments] | None = None,
+        progress: Progress = ignore,
+    ) -> Fit:
+        """Learn classes that all the sequences share, and cut each sequence into them.
+
+        Args:
+            sequences: Each (samples, dimensions).
+            cut_scores: For each sequence, (samples,) log prior odds of a cut before each sample.
+            initial: For each sequence, (start, end, class) segments that tile it. Every chain
+                starts from these, and they set the class count if `classes` is None.
+        """
+        classes = self.classes
+        if classes is None and initial is not None:
+            classes = 1 + max((label for some in initial for _, _, label in some), default=0)
+        if classes is None:
+            fits = self.fit_each_count(sequences, cut_scores=cut_scores, progress=progress)
+            return max(fits, key=lambda fit: fit.log_likelihood)
+
+        samples, centre, unit = standardised(sequences)
+        corpus = corpus_of(samples, [len(sequence) for sequence in sequences], cut_scores)
+        lengths = self._lengths()
+        for sequence in sequences:
+            lengths.check(len(sequence))
+        given = None if initial is None else _given_path(initial, corpus, lengths, classes)
+        theta, trust = first_guess(lengths.mean), _TRUSTED_SEGMENTS * float(lengths.mean)
+        if self.hyperparameters is not None:
+            theta, trust = self.hyperparameters.theta(unit), np.inf
+
+        def run(number: int, progress: Progress) -> tuple[float, Chain]:
+            random = np.random.default_rng([self.seed, number])
+            chain = Chain(corpus, lengths, classes, theta, trust)
+            chain.start_from(
+                random_path(corpus, lengths, classes, random) if given is None else given
+            )
+            if given is not None or not self.open_ends:
+                # These may break the limits on length, which blocks with pinned edges cannot mend.
+                chain.refresh()
+                chain.start_from(most_probable(chain, corpus))
+            chain.run(self.sweeps, random, progress)
+            return chain.log_joint(), chain
+
+        log_joint, chain = best_of(run, self.restarts, self.threads, progress)
+        return Fit.of(chain, log_joint, centre, unit)
+
+    def fit_each_count(
+        self,
+        sequences: Sequence[Floats],
+        *,
+        cut_scores: Sequence[Floats] | None = None,
+        progress: Progress = ignore,
+    ) -> list[Fit]:
+        """Fit ever more classes, until that stops paying. `classes` is not looked at.
+
+        The likelihood has each class's process integrated out, so it falls past the right count.
+        """
+        most = max(1, sum(map(len, sequences)) / self._lengths().mean)
+        counts = [count for count in _CLASS_COUNTS if count <= most]
+        work = np.cumsum([0, *counts]) / sum(counts)
+        fits: list[Fit] = []
+        for index, count in enumerate(counts):
+            step = part(progress, work[index], work[index + 1])
+            model = replace(self, classes=count)
+            fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
+            if index - np.argmax([fit.log_likelihood for fit in fits]) >= _PATIENCE:
+                break
+        return fits
+
+    def _lengths(self) -> Lengths:
+        shortest, mean, longest = fill_lengths(
+            self.min_length, self.mean_length, self.max_length, _DEFAULT_MEAN_LENGTH
+        )
+        return Lengths.poisson(math.ceil(shortest), mean, math.ceil(longest), self.open_ends)
+
+
+def fill_lengths(
+    shortest: float | None, mean: float | None, longest: float | None, default: float
+) -> tuple[float, float, float]:
+    """Work out the lengths that are None from the others, or failing that from a default mean."""
+    if mean is None and shortest and longest:
+        mean = math.sqrt(shortest * longest)
+    elif mean is None:
+        mean = 2 * shortest if shortest else longest / 2 if longest else default
+    return shortest or mean / 2, mean, longest or 2 * mean
+
+
+def _given_path(
+    initial: Sequence[Segments], corpus: Corpus, lengths: Lengths, classes: int
+) -> Ints:
+    sizes = np.diff(corpus.bounds).tolist()
+    tiles = len(initial) == len(sizes) and all(
+        [0, *(end for _, end, _ in some)] == [*(start for start, _, _ in some), size]
+        for some, size in zip(initial, sizes, strict=True)
+    )
+    segments = [segment for some in initial for segment in some]
+    if not (tiles and all(start < end and 0 <= label < classes for start, end, label in segments)):
+        raise TakecutError(
+            f"the initial segments must tile each sequence, in classes from 0 to {classes - 1}"
+        )
+    starts, ends, labels = np.array(segments).T
+    path = path_of(labels, ends - starts)
+    path[1] %= lengths.longest
+    return path
