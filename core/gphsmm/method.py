@@ -1,0 +1,104 @@
+"""GP-HSMM as a method: from motions and settings in seconds to drafts in frames."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..draft import Draft, Tiling
+from ..errors import TakecutError
+from ..features import SAMPLE_RATE, VELOCITY_SECONDS, Motion
+from ..progress import Progress, part
+from ..settings import Settings
+from .fit import Fit, Spans
+from .model import GPHSMM, fill_lengths
+
+_MEAN_SECONDS = 1.6
+# The cost is cubic in a segment's samples, so long segments are sampled more coarsely.
+_MEAN_SAMPLES, _MOST_SAMPLES = 24, 96
+_COMPONENTS = 12
+_DETAILS = range(-3, 4)
+# A cut is as certain as the sampler is of a cut within this share of the mean length.
+_NEAR = 0.125
+
+
+def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
+    """Fit one model to all the motions. Its segments are moves, and runs of one class actions."""
+    shortest, mean, longest = fill_lengths(
+        settings.min_seconds, settings.mean_seconds, settings.max_seconds, _MEAN_SECONDS
+    )
+    slowest = min(motion.fps for motion in motions)
+    rate = min(SAMPLE_RATE, _MEAN_SAMPLES / mean, _MOST_SAMPLES / longest, slowest)
+    motions = [motion.at_rate(rate) for motion in motions]
+    sequences = _sequences(motions, settings)
+    min_length = math.ceil(shortest * rate - 1e-6)
+    max_length = max(min_length, math.floor(longest * rate + 1e-6))
+    mean_length = min(max(mean * rate, min_length), max_length)
+    model = GPHSMM(
+        settings.classes,
+        min_length,
+        mean_length,
+        max_length,
+        restarts=settings.restarts,
+        seed=settings.seed,
+    )
+
+    fitting = part(progress, 0, 0.9)
+    if settings.classes is None:
+        fits = _by_detail(model.fit_each_count(sequences, progress=fitting))
+    else:
+        fits = {0: model.fit(sequences, progress=fitting)}
+
+    details: list[dict[int, tuple[Tiling, Tiling]]] = [{} for _ in motions]
+    for index, (detail, fit) in enumerate(fits.items()):
+        step = part(part(progress, 0.9, 1), index / len(fits), (index + 1) / len(fits))
+        confidences = fit.confidence(round(_NEAR * mean_length), progress=step)
+        for take, motion in enumerate(motions):
+            moves = _tiling(motion, fit.segments[take], confidences[take], min_length)
+            details[take][detail] = moves.joined(), moves
+    return [Draft(some) for some in details]
+
+
+def _sequences(motions: Sequence[Motion], settings: Settings) -> list[Floats]:
+    """Describe the motions in one space."""
+    bodies = [motion.body for motion in motions]
+    if not any(bodies):
+        sequences = [motion.limbs for motion in motions]
+        if len({sequence.shape[1] for sequence in sequences}) > 1:
+            raise TakecutError("tables that are segmented together need the same columns")
+        # Columns may be in different units, so each is weighed alike.
+        spread = np.concatenate(sequences).std(axis=0)
+        sequences = [sequence[:, spread > 0] / spread[spread > 0] for sequence in sequences]
+    elif len(motions) == 1:
+        sequences = [np.hstack([motions[0].pose, motions[0].velocity])]
+    elif settings.bones or not all(body and body.legs for body in bodies):
+        raise TakecutError(
+            "gp-hsmm fits takes together only if all are tables, or all are whole bodies with limbs"
+        )
+    else:
+        sequences = [
+            np.hstack([m.limbs, np.gradient(m.limbs, axis=0) * m.rate * VELOCITY_SECONDS])
+            for m in motions
+        ]
+    if sequences[0].shape[1] <= _COMPONENTS:
+        return sequences
+    covariance = np.cov(np.concatenate(sequences), rowvar=False)
+    axes = np.linalg.eigh(covariance)[1][:, -_COMPONENTS:]
+    return [sequence @ axes for sequence in sequences]
+
+
+def _by_detail(fits: list[Fit]) -> dict[int, Fit]:
+    """Put the most likely fit at Detail 0, and those with fewer and more classes around it."""
+    best = int(np.argmax([fit.log_likelihood for fit in fits]))
+    return {detail: fits[best + detail] for detail in _DETAILS if 0 <= best + detail < len(fits)}
+
+
+def _tiling(motion: Motion, spans: Spans, confidence: Floats, min_length: int) -> Tiling:
+    """Convert to frames. The stub of a move that the take's edge cut short joins its neighbour."""
+    starts, ends, classes = np.array(spans).T
+    kept = np.flatnonzero(2 * (ends - starts) >= min_length)
+    if not len(kept):
+        kept = np.array([np.argmax(ends - starts)])
+    bounds = motion.frames_at(np.array([0, *starts[kept[1:]], ends[-1]]))
+    return Tiling(bounds, classes[kept], np.array([1.0, *confidence[kept[1:]]]))
