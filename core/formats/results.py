@@ -6,7 +6,6 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
@@ -17,6 +16,7 @@ import numpy as np
 from ..errors import TakecutError
 from ..segmentation import Curve, Levels, Segment, Segmentation, Segments
 from ..settings import Settings
+from .documents import document_of
 from .files import read_text, reading
 
 FORMAT = "takecut-segmentation"
@@ -147,24 +147,6 @@ def read_result(path: Path) -> Segmentation:
     text = read_text(path)
     with reading(path):
         return from_json(text)
-
-
-@contextmanager
-def document_of(text: str, kind: str, version: int) -> Iterator[Any]:
-    """Parse one of Takecut's JSON formats. Whatever the block finds amiss in it is one clear error."""
-    try:
-        document = json.loads(text)
-        if not isinstance(document, dict) or document.get("format") != kind:
-            raise TakecutError(f"not a {kind} file")
-        if document["version"] > version:
-            raise TakecutError(
-                f"made by a newer Takecut (format version {document['version']}); please update"
-            )
-        yield document
-    except TakecutError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise TakecutError(f"not a {kind} file, or a damaged one") from None
 
 
 def _dump(value: object) -> str:
