@@ -1,0 +1,1 @@
+"""The default method: actions by merging stationary classes, then moves inside them by GP-HSMM."""

@@ -1,0 +1,199 @@
+"""A take as the segmenters see it: in the body's frame, in leg lengths, about 15 times a second.
+
+This is also the one place that converts between seconds, samples and source frames.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .body import Body, find_body
+from .errors import TakecutError
+from .limbs import limb_positions
+from .rate import guess_fps
+from .segmentation import Curve
+from .take import Take
+
+SAMPLE_RATE = 15.0
+VELOCITY_SECONDS = 0.15
+"""Velocities are multiplied by this, to be distances like the pose."""
+
+_COMPONENTS = 16
+_SERIES_SPREAD = 0.3
+"""A series has no leg to measure by, so it is scaled to vary about as much as a body does."""
+_LEAST_MOTION = 1e-4
+_BLOCK_FRAMES = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """A take's features. Sample i is the mean of frames `i * step` up to `(i + 1) * step`.
+
+    Attributes:
+        path: (frames, components) the pose's principal components. Distances are the root mean
+            square over the body's joints.
+        limb_path: (frames, channels) as `limbs.py` lays them out; for a series, its own columns.
+        stride: (frames, 4) how far the root goes left, forward and up in each frame, and how far it
+            turns left in radians. A series has no columns here.
+    """
+
+    path: Floats
+    limb_path: Floats
+    stride: Floats
+    fps: float
+    fps_guessed: bool = False
+    body: Body | None = None
+    wanted_rate: float = SAMPLE_RATE
+
+    @classmethod
+    def of(cls, take: Take, bones: tuple[str, ...] = ()) -> "Motion":
+        """Describe a take with no lost values, looking only at `bones` if any are named."""
+        chosen = _chosen(take, bones)
+        if not take.has_skeleton:
+            if take.fps is None:
+                raise TakecutError("a table does not say its rate: give it with fps (--fps)")
+            series = take.values[:, chosen] if bones else take.values
+            return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
+        body = find_body(take)
+        axes = body.axes
+        path = _pose_path(take, body, axes, chosen if bones else None)
+        stride = _stride(take, body, axes) * (not bones or body.root in chosen)
+        _check_moves(np.ptp(path, axis=0).max() + np.abs(stride).sum())
+        fps = take.fps or guess_fps(path, stride)
+        limbs = limb_positions(take, body, axes) if body.legs else path
+        return cls(path, limbs, stride, fps, take.fps is None, body)
+
+    def at_rate(self, rate: float) -> "Motion":
+        """Return the same motion with about `rate` samples a second, and never more than frames."""
+        return replace(self, wanted_rate=rate)
+
+    @property
+    def frames(self) -> int:
+        return len(self.path)
+
+    @property
+    def samples(self) -> int:
+        return min(self.frames, max(2, round(self.frames / self.fps * self.wanted_rate)))
+
+    @property
+    def step(self) -> float:
+        """Frames a sample."""
+        return max(1.0, min(self.fps / self.wanted_rate, self.frames / 2))
+
+    @property
+    def rate(self) -> float:
+        """Samples a second."""
+        return self.fps / self.step
+
+    def frames_at(self, bounds: Floats | Ints) -> Ints:
+        """Convert bounds between samples into bounds between frames."""
+        bounds = np.asarray(bounds)
+        frames = np.where(bounds >= self.samples, self.frames, np.rint(bounds * self.step))
+        return np.clip(frames, 0, self.frames).astype(np.int64)
+
+    def samples_at(self, frames: Ints) -> Ints:
+        """Convert bounds between frames into the nearest bounds between samples."""
+        frames = np.asarray(frames)
+        bounds = np.where(frames >= self.frames, self.samples, np.rint(frames / self.step))
+        return np.clip(bounds, 0, self.samples).astype(np.int64)
+
+    def curve(self, values: Floats) -> Curve:
+        """Place (samples, channels) on the frames that they describe."""
+        return Curve(values, (self.step - 1) / 2, self.step)
+
+    @cached_property
+    def pose(self) -> Floats:
+        """(samples, components)"""
+        return self._sampled(self.path)
+
+    @cached_property
+    def travel(self) -> Floats:
+        """(samples, 4) `stride` a second."""
+        return self._sampled(self.stride) * self.fps
+
+    @cached_property
+    def velocity(self) -> Floats:
+        """(samples, components + 3) of the pose and the root, times `VELOCITY_SECONDS`."""
+        change = np.gradient(self.pose, axis=0) * self.rate
+        return np.hstack([change, self.travel[:, :3]]) * VELOCITY_SECONDS
+
+    @cached_property
+    def limbs(self) -> Floats:
+        """(samples, channels) `limb_path`, then `travel` times `VELOCITY_SECONDS`."""
+        return np.hstack([self._sampled(self.limb_path), self.travel * VELOCITY_SECONDS])
+
+    def _sampled(self, values: Floats) -> Floats:
+        """Average over each sample's span, counting the frames at its ends by their share."""
+        edges = np.minimum(np.arange(self.samples + 1) * self.step, self.frames)
+        whole = np.minimum(edges.astype(np.int64), self.frames - 1)
+        sums = np.add.reduceat(values, whole, axis=0, dtype=np.float64)[:-1]
+        sums[whole[1:] == whole[:-1]] = 0
+        sums += np.diff(values[whole] * (edges - whole)[:, None], axis=0)
+        return np.asarray(sums / np.diff(edges)[:, None])
+
+
+def _chosen(take: Take, bones: tuple[str, ...]) -> list[int]:
+    """The named joints or columns, and the far ends of the bones that start at those joints."""
+    if missing := [bone for bone in bones if not bone or bone not in take.names]:
+        kind = "bone" if take.has_skeleton else "column"
+        raise TakecutError(f"the take has no {kind} named {missing[0]!r}")
+    named = {index for index, name in enumerate(take.names) if name in bones}
+    return sorted(named | {joint for joint, parent in enumerate(take.parents) if parent in named})
+
+
+def _check_moves(amount: float) -> None:
+    if not amount > _LEAST_MOTION:
+        raise TakecutError("nothing moves in this take")
+
+
+def _series_path(series: Floats) -> Floats:
+    """Centre the columns and weigh them alike, since their units may differ."""
+    varying = series[:, np.ptp(series, axis=0) > 0]
+    _check_moves(varying.shape[1])
+    centred = varying - varying.mean(axis=0, dtype=np.float64)
+    scaled = centred / centred.std(axis=0) * (_SERIES_SPREAD / np.sqrt(varying.shape[1]))
+    return scaled if scaled.shape[1] <= _COMPONENTS else scaled @ principal_axes(scaled)
+
+
+def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int] | None) -> Floats:
+    weights, anchors = body.weights, [body.root]
+    if chosen is not None:
+        weights = np.zeros(len(weights))
+        weights[chosen] = body.weights[chosen] + 1e-6
+        weights /= weights.sum()
+    joints = np.flatnonzero(weights)
+    if chosen is not None:
+        # From where each chosen chain hangs, so that the rest of the body does not carry it.
+        top = {}
+        for joint in chosen:
+            top[joint] = top.get(take.parents[joint], joint)
+        anchors = [top[joint] for joint in joints]
+    scale = (np.sqrt(weights[joints]) / body.size).astype(np.float32)[:, None]
+
+    def poses(frames: slice) -> Floats:
+        block = take.values[frames]
+        local = (block[:, joints] - block[:, anchors]) @ axes[frames]
+        if chosen is None:
+            local[:, :, 2] -= local[:, :, 2].min(axis=1, keepdims=True)  # sitting lowers the body
+        return np.asarray(local * scale).reshape(len(local), -1)
+
+    some = poses(slice(None, None, max(1, take.frames // 2000))).astype(np.float64)
+    mean = some.mean(axis=0)
+    basis = principal_axes(some - mean).astype(np.float32)
+    blocks = (slice(at, at + _BLOCK_FRAMES) for at in range(0, take.frames, _BLOCK_FRAMES))
+    return np.concatenate([(poses(block) - mean.astype(np.float32)) @ basis for block in blocks])
+
+
+def principal_axes(centred: Floats, count: int = _COMPONENTS) -> Floats:
+    """Return (columns, count), the largest first."""
+    axes: Floats = np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1]
+    return axes
+
+
+def _stride(take: Take, body: Body, axes: Floats) -> Floats:
+    root = take.values[:, body.root].astype(np.float64) / body.size
+    travel = np.einsum("fi,fij->fj", np.gradient(root, axis=0), axes)
+    turn = np.einsum("fi,fi->f", np.gradient(body.forward, axis=0), axes[:, :, 0])
+    return np.column_stack([travel, turn])

@@ -1,0 +1,105 @@
+"""The three steps of `segment`: prepare a take, find its cuts, and finish the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from .auto import method as auto
+from .draft import Draft, Tiling
+from .errors import TakecutError
+from .features import Motion
+from .formats import read_take
+from .gphsmm import method as gphsmm
+from .naming import name_classes
+from .progress import Progress
+from .repair import repaired
+from .segmentation import Levels, Segment, Segmentation, Segments
+from .settings import Settings
+from .take import Take
+
+Source = Take | str | PathLike[str]
+
+_FEWEST_FRAMES = 8
+_FEWEST_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A take's motion from source frame `start` on, without the bulk of its joint positions."""
+
+    name: str
+    motion: Motion
+    start: int
+    repairs: tuple[str, ...]
+
+
+def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
+    """Read the take, keep the chosen frames, mend them, and describe their motion."""
+    take = source if isinstance(source, Take) else read_take(Path(source), progress, settings.fps)
+    start, end = settings.start_frame or 0, settings.end_frame
+    try:
+        if (start or end) and start >= min(end or take.frames, take.frames):
+            raise TakecutError(f"the frame range holds none of the take's {take.frames} frames")
+        take = replace(take, values=take.values[start:end], fps=settings.fps or take.fps)
+        if take.frames < max(_FEWEST_FRAMES, _FEWEST_SECONDS * (take.fps or 0)):
+            raise TakecutError(
+                f"{take.frames} frames is too short to cut: it takes {_FEWEST_FRAMES} frames "
+                f"and {_FEWEST_SECONDS} s"
+            )
+        take = repaired(take, start)
+        return Prepared(take.name, Motion.of(take, settings.bones), start, take.repairs)
+    except TakecutError as error:
+        name = take.name if isinstance(source, Take) else Path(source).name
+        raise TakecutError(f"{name}: {error}") from None
+
+
+def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
+    """Run the chosen method. Only gp-hsmm shares its classes between the motions."""
+    if settings.method == "gp-hsmm":
+        return gphsmm.find(motions, settings, progress)
+    if settings.method == "ts-wmcs":
+        from .tswmcs import method as tswmcs
+
+        return [tswmcs.find(motion, settings, progress) for motion in motions]
+    return [auto.find(motion, settings, progress) for motion in motions]
+
+
+def finish(
+    takes: Sequence[Prepared], drafts: Sequence[Draft], settings: Settings
+) -> list[Segmentation]:
+    """Name the classes, which the drafts share, and put everything in source frames."""
+    if not takes:
+        return []
+    names = name_classes([take.motion for take in takes], drafts)
+    results = []
+    for take, draft in zip(takes, drafts, strict=True):
+        motion = take.motion
+        details = {
+            detail: Levels(*(_segments(level, names[detail], take.start) for level in levels))
+            for detail, levels in sorted(draft.details.items())
+        }
+        shown = details[min(details, key=lambda detail: abs(detail - settings.detail))]
+        curves = {"limbs": motion.curve(motion.limbs), **draft.curves}
+        results.append(
+            Segmentation(
+                take=take.name,
+                fps=float(motion.fps),
+                actions=shown.actions,
+                moves=shown.moves,
+                level=settings.level,
+                method=settings.method,
+                fps_guessed=motion.fps_guessed,
+                detail=settings.detail,
+                details=details,
+                curves={key: replace(c, start=c.start + take.start) for key, c in curves.items()},
+                repairs=take.repairs,
+            )
+        )
+    return results
+
+
+def _segments(tiling: Tiling, names: dict[int, str], offset: int) -> Segments:
+    bounds = (tiling.bounds + offset).tolist()
+    labels = [names[label] for label in tiling.classes.tolist()]
+    return tuple(map(Segment, bounds[:-1], bounds[1:], labels, tiling.confidence.round(3).tolist()))

@@ -1,0 +1,140 @@
+"""What the bones' lengths and branching say: where the body starts, and which chains are limbs."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from .arrays import Floats
+
+_BRANCH_SHARE = 0.08
+"""A branch with less of the skeleton's length than this is no part of the body's plan."""
+
+_MIRROR_LIKENESS = 0.8
+"""The shorter of a left and a right limb is at least this share of the longer."""
+
+
+@dataclass(frozen=True)
+class Limb:
+    """A leg's hip, knee, ankle and toe, or an arm's shoulder, elbow, wrist and fingertip."""
+
+    base: int
+    middle: int
+    end: int
+    tip: int
+
+
+Pair = tuple[Limb, Limb]
+
+
+class Skeleton:
+    """A tree of joints, measured on some poses (frames, joints, 3).
+
+    Attributes:
+        lengths: (joints,) of the bone from each joint's parent.
+        reach: (joints,) length of that bone and of the longest chain below it.
+        root: The first joint at which the body branches. Static roots and controls lie outside it.
+        depth: (joints,) distance along the bones from the root; NaN outside the body.
+    """
+
+    def __init__(self, parents: tuple[int, ...], poses: Floats) -> None:
+        self._poses = poses
+        self._parents = parents
+        self._children: list[list[int]] = [[] for _ in range(len(parents) + 1)]  # [-1]: the tops
+        for joint, parent in enumerate(parents):
+            self._children[parent].append(joint)
+        above = [joint if parent < 0 else parent for joint, parent in enumerate(parents)]
+        # The gap from a static root to the hips is no bone: its least length counts for little.
+        self.lengths = np.quantile(np.linalg.norm(poses - poses[:, above], axis=2), 0.1, axis=0)
+        self.reach = self.lengths.copy()
+        self._below = np.zeros(len(parents))
+        for joint in reversed(range(len(parents))):
+            if children := self._children[joint]:
+                self.reach[joint] += self.reach[children].max()
+                self._below[joint] = (self._below[children] + self.lengths[children]).sum()
+        self.root = self._find_root()
+        self.depth = np.full(len(parents), np.nan)
+        self.depth[self.root] = 0
+        for joint in range(self.root + 1, len(parents)):
+            if parents[joint] >= 0:
+                self.depth[joint] = self.depth[parents[joint]] + self.lengths[joint]
+
+    def _find_root(self) -> int:
+        joint = max(self._children[-1], key=lambda top: self._below[top])
+        while True:
+            least = _BRANCH_SHARE * self._below[joint]
+            branches = [child for child in self._children[joint] if self._below[child] > least]
+            if len(branches) != 1:
+                return joint
+            joint = branches[0]
+
+    def chain(self, joint: int) -> list[int]:
+        """Return the joints from this one to the farthest tip below it."""
+        chain = [joint]
+        while children := self._children[chain[-1]]:
+            chain.append(max(children, key=lambda child: self.reach[child]))
+        return chain
+
+    def chain_lengths(self) -> Floats:
+        """Return (joints,) the length of the chain that each bone is in, from where it forks."""
+        lengths = self.reach.copy()
+        for joint, children in enumerate(self._children[:-1]):
+            if children:
+                lengths[max(children, key=lambda child: self.reach[child])] = lengths[joint]
+        return lengths
+
+    def legs_and_arms(self) -> tuple[Pair, Pair] | None:
+        """Return the long mirrored pair nearest the root and the longest one beyond, or None."""
+        pairs = self._mirrored_branches()
+        if not pairs:
+            return None
+        legs = max(pairs, key=lambda pair: self.reach[pair[0]] - self.depth[self._parents[pair[0]]])
+        beyond = [
+            pair
+            for pair in pairs
+            if self.depth[self._parents[pair[0]]] > self.depth[self._parents[legs[0]]]
+            and self.reach[pair[0]] > self.reach[legs[0]] / 3
+        ]
+        if not beyond:
+            return None
+        arms = max(beyond, key=lambda pair: self.reach[pair[0]])
+        limbs = [self._limb(joint) for joint in (*legs, *arms)]
+        return (limbs[0], limbs[1]), (limbs[2], limbs[3])
+
+    def _mirrored_branches(self) -> list[tuple[int, int]]:
+        def likeness(pair: tuple[int, int]) -> float:
+            sizes = np.array([self.reach[list(pair)], (self._below + self.lengths)[list(pair)]])
+            return float((sizes.min(axis=1) / sizes.max(axis=1)).min())
+
+        pairs = []
+        for joint in np.flatnonzero(~np.isnan(self.depth)):
+            long = sorted(self._children[joint], key=lambda child: -self.reach[child])[:6]
+            limbs = [child for child in long if self._below[child] and len(self.chain(child)) > 2]
+            taken: set[int] = set()
+            for pair in sorted(combinations(limbs, 2), key=likeness, reverse=True):
+                if likeness(pair) >= _MIRROR_LIKENESS and taken.isdisjoint(pair):
+                    pairs.append(pair)
+                    taken.update(pair)
+        return pairs
+
+    def _limb(self, first: int) -> Limb:
+        """The two longest bones in a row are the limb; a twist joint, never bent, parts nothing."""
+        chain = self.chain(first)
+        hinges = [first]
+        for joint, after in zip(chain[1:-1], chain[2:], strict=True):
+            bent = self._distance(hinges[-1], joint) + self._distance(joint, after)
+            straight = self._distance(hinges[-1], after)
+            if straight < 0.9999 * bent or straight > self.reach[first] / 2:
+                hinges.append(joint)
+        hinges.append(chain[-1])
+        if len(hinges) < 3:
+            hinges = chain
+        if len(hinges) > 3 and self.lengths[first] < 0.05 * self.reach[first]:
+            hinges = hinges[1:]  # it starts on the spine: a collarbone or half a pelvis
+        bones = np.diff(self.depth[hinges])
+        # A collarbone can be as long as a forearm, so near ties go to the outer pair.
+        at = int(np.argmax(bones[:-1] * bones[1:] * 1.3 ** np.arange(len(bones) - 1)))
+        return Limb(hinges[at], hinges[at + 1], hinges[at + 2], chain[-1])
+
+    def _distance(self, a: int, b: int) -> float:
+        return float(np.linalg.norm(self._poses[:, a] - self._poses[:, b], axis=1).mean())
