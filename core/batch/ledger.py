@@ -1,0 +1,158 @@
+"""What Takecut has written in an output folder, so that it can resume and harm nobody's work.
+
+Each name has a folder in `.takecut`, with a record of its input and of its outputs' contents.
+"""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping, Set
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from ..errors import TakecutError
+from ..formats.documents import document_of
+from ..formats.files import PARTIAL, name_key, read_text, reading, write_atomically, writing
+
+FOLDER = ".takecut"
+_FORMAT, _VERSION = "takecut-record", 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """What is known of one name.
+
+    Attributes:
+        source: The input's path from the output folder, and `digest` its contents.
+        recipe: Stands for everything that `outputs` depend on. Empty until they are all in place.
+        files: Every file that Takecut has written, with the digests that it may have.
+    """
+
+    source: str = ""
+    digest: str = ""
+    recipe: str = ""
+    outputs: list[str] = field(default_factory=list)
+    files: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+def digest_of(path: Path) -> str:
+    """Return a fingerprint of the file's contents."""
+    with reading(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def recipe_of(*ingredients: object) -> str:
+    """Return a fingerprint of these values."""
+    return hashlib.sha256(repr(ingredients).encode()).hexdigest()
+
+
+def records_in(out: Path) -> dict[str, Record]:
+    """Return the record of every name in an output folder."""
+    names = sorted(path.parent.name for path in out.glob(f"{FOLDER}/*/record.json"))
+    return {name: Ledger(out, name).record() for name in names}
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The books of one name in the output folder `out`."""
+
+    out: Path
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return self.out / FOLDER / self.name
+
+    def record(self) -> Record:
+        """Return the record. Without a readable one, every file counts as somebody else's."""
+        try:
+            with document_of(read_text(self.folder / "record.json"), _FORMAT, _VERSION) as stored:
+                files = {name: list(all_) for name, all_ in stored["files"].items() if _inside(name)}
+                outputs = [name for name in stored["outputs"] if name in files]
+                source, digest, recipe = (str(stored[k]) for k in ("source", "digest", "recipe"))
+                return Record(source, digest, recipe, outputs, files)
+        except TakecutError:
+            return Record()
+
+    def finished(self, recipe: str, *, unedited: bool) -> bool:
+        """Whether the outputs of this recipe are all there, and if so asked, as they were written."""
+        record = self.record()
+        return record.recipe == recipe and all(
+            self._ours(record, name) if unedited else (self.out / name).is_file()
+            for name in record.outputs
+        )
+
+    def recall(self, kind: str, recipe: str) -> str | None:
+        """Return what `keep` was given for this recipe, if it is still here."""
+        try:
+            stored, _, text = read_text(self.folder / kind).partition("\n")
+        except TakecutError:
+            return None
+        return text if stored == recipe and text else None
+
+    def keep(self, kind: str, recipe: str, text: str) -> None:
+        """Store the result of a step, in place of an earlier one of its kind."""
+        write_atomically(self.folder / kind, f"{recipe}\n{text}")
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """Give an empty folder in which to make the outputs, and clear away a killed run's."""
+        with writing(self.out):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for stale in self.folder.glob("staging-*"):
+                shutil.rmtree(stale, ignore_errors=True)
+            for stale in self.folder.glob(f"{PARTIAL}*"):
+                stale.unlink(missing_ok=True)
+            with tempfile.TemporaryDirectory(prefix="staging-", dir=self.folder) as folder:
+                yield Path(folder)
+
+    def publish(self, staged: Path, about: Record, inputs: Set[str], *, overwrite: bool) -> None:
+        """Move the staged files into the output folder, or none if one would destroy work.
+
+        `inputs` are the run's own inputs in that folder, as `name_key` spells their paths from it.
+        """
+        old = self.record()
+        paths = sorted(path for path in staged.rglob("*") if path.is_file())
+        new = {path.relative_to(staged).as_posix(): [digest_of(path)] for path in paths}
+        both = {name: old.files.get(name, []) + new.get(name, []) for name in {**old.files, **new}}
+        pending = replace(about, recipe="", files=both)
+        for name in new:
+            if name_key(name) in inputs:
+                raise TakecutError(f"{self.out / name} is an input; choose another --out")
+            if not overwrite and (self.out / name).exists() and not self._ours(pending, name):
+                why = "was edited" if name in old.files else "was not made by Takecut"
+                raise TakecutError(f"{self.out / name} {why}; move it, or pass --overwrite")
+        # Whenever the run is killed from here on, each file is either the old or the new one.
+        self._write(pending)
+        for name in self._superseded(old, new):
+            if name_key(name) not in inputs:
+                (self.out / name).unlink()
+        for name in new:
+            with writing(self.out / name):
+                (self.out / name).parent.mkdir(parents=True, exist_ok=True)
+                (staged / name).replace(self.out / name)
+        kept = {name: all_ for name, all_ in old.files.items() if (self.out / name).exists()}
+        self._write(replace(about, outputs=list(new), files=kept | new))
+
+    def _superseded(self, old: Record, new: Mapping[str, object]) -> list[str]:
+        """Return the unedited clips of an earlier result, which would pass for part of this one."""
+
+        def kind(name: str) -> tuple[PurePosixPath, str]:
+            return PurePosixPath(name).parent, PurePosixPath(name).suffix
+
+        kinds = set(map(kind, new))
+        return [n for n in old.files if n not in new and kind(n) in kinds and self._ours(old, n)]
+
+    def _ours(self, record: Record, name: str) -> bool:
+        path = self.out / name
+        return path.is_file() and digest_of(path) in record.files.get(name, ())
+
+    def _write(self, record: Record) -> None:
+        document = {"format": _FORMAT, "version": _VERSION, **asdict(record)}
+        write_atomically(self.folder / "record.json", json.dumps(document, sort_keys=True))
+
+
+def _inside(name: str) -> bool:
+    return not (Path(name).anchor or ".." in Path(name).parts)

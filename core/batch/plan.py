@@ -1,0 +1,76 @@
+"""What a batch is asked to do, and what came of each take."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..formats import SUFFIXES, read_take
+from ..progress import Progress
+from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..segmentation import Segmentation
+    from ..take import Take
+
+Export = Callable[[Path, "Segmentation", Path], None]
+"""Given an input and its result, writes more files into a folder that stands for the output folder.
+
+Its `repr` must name all its options, since that is how a later run tells that they changed.
+"""
+
+
+@dataclass(frozen=True)
+class Host:
+    """The program that runs a batch: plain Python, unless Blender says otherwise.
+
+    Attributes:
+        worker: The command that starts another copy to share the work; empty if there is none.
+    """
+
+    suffixes: tuple[str, ...] = SUFFIXES
+    read: Callable[[Path, Progress, float | None], "Take"] = read_take
+    worker: tuple[str, ...] = (sys.executable, "-P", "-m", "takecut", "worker")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The options of a batch. It is pickled on its way to each worker."""
+
+    out: Path
+    settings: Settings = field(default_factory=Settings)
+    together: bool = False
+    vocabulary: Path | None = None
+    report: bool = False
+    exports: tuple[Export, ...] = ()
+    overwrite: bool = False
+    jobs: int | None = None
+    host: Host = Host()
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input, and the name that its outputs go by."""
+
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one input fared.
+
+    Attributes:
+        error: Why it failed; empty if it did not.
+        resumed: An earlier run had finished it.
+        notes: What was repaired or guessed, a sentence each.
+    """
+
+    source: Source
+    error: str = ""
+    resumed: bool = False
+    seconds: float = 0.0
+    segments: int = 0
+    classes: int = 0
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,164 @@
+"""Running tasks in other processes, one for each core.
+
+`multiprocessing` cannot start a Blender, and loses every running task when one worker crashes. So a
+worker here is any command that calls `serve`, and a crash costs only the task that caused it.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any, Self, TypeVar, cast
+
+from ..errors import Cancelled, TakecutError
+from ..progress import Progress
+
+Result = TypeVar("Result")
+Task = Callable[[Progress], Result]
+
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+"""The environment in which numpy leaves the other cores alone."""
+
+_READY = b"takecut worker ready\n"
+
+
+def cores() -> int:
+    """Return how many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def attempt(task: Task[Result], progress: Progress) -> Result | TakecutError:
+    """Return the task's result or its failure, so that one take cannot stop the others."""
+    try:
+        return task(progress)
+    except Cancelled:
+        raise
+    except TakecutError as error:
+        return error
+    except MemoryError:
+        return TakecutError("too large for the memory that is free")
+    except Exception as error:
+        return TakecutError(f"unexpected {type(error).__name__}: {' '.join(str(error).split())}")
+
+
+class Workers:
+    """Up to `count` processes. With one, or no `command`, the tasks run in this process instead."""
+
+    def __init__(self, command: Sequence[str], count: int) -> None:
+        self._workers = [_Worker(command) for _ in range(count if command and count > 1 else 0)]
+        self._threads = ThreadPoolExecutor(max(count, 1))
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.stop()
+        self._threads.shutdown()
+
+    def run(
+        self, tasks: Sequence[Task[Result]], progress: Progress
+    ) -> Iterator[tuple[int, Result | TakecutError]]:
+        """Yield each task's index and result as it ends."""
+        shares, done = [0.0] * len(tasks), 0.0
+
+        def run_one(index: int) -> tuple[int, Result | TakecutError]:
+            def advance(share: float) -> None:
+                nonlocal done
+                gain, shares[index] = share - shares[index], share
+                done += gain
+                progress(done / len(tasks))
+
+            result = (self._lend if self._workers else attempt)(tasks[index], advance)
+            advance(1.0)
+            return index, result
+
+        if not self._workers:
+            return map(run_one, range(len(tasks)))
+        ending = as_completed(self._threads.submit(run_one, index) for index in range(len(tasks)))
+        return (future.result() for future in ending)
+
+    def _lend(self, task: Task[Result], progress: Progress) -> Result | TakecutError:
+        worker = self._idle.get()
+        try:
+            return worker.run(task, progress)
+        finally:
+            self._idle.put(worker)
+
+
+class _Worker:
+    """One process, started when it is first needed and again after a crash."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self._command = command
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
+
+    def run(self, task: Task[Result], progress: Progress) -> Result | TakecutError:
+        try:
+            tasks, replies = self._pipes()
+            _send(tasks, task)
+            while isinstance(reply := pickle.load(replies), float):
+                progress(reply)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._end()
+            return TakecutError("its worker crashed; if memory ran out, try fewer --jobs")
+        return cast(Result | TakecutError, reply[0])
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._end()
+
+    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        fresh = self._process is None
+        process = self._process = self._process or subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | ONE_THREAD,
+        )
+        assert process.stdin and process.stdout
+        # Blender prints a greeting first.
+        if self._stopped or (fresh and not any(line.endswith(_READY) for line in process.stdout)):
+            raise EOFError
+        return process.stdin, process.stdout
+
+    def _end(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+def serve() -> None:
+    """Be a worker: run the tasks that arrive on standard input, until it closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
+    sys.stdout.flush()
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a task prints must not pass for a reply
+    replies.write(_READY)
+    replies.flush()
+
+    def progress(share: float) -> None:
+        try:
+            _send(replies, float(share))
+        except OSError:
+            raise Cancelled from None  # the parent was killed
+
+    with suppress(EOFError, OSError, Cancelled, pickle.UnpicklingError), replies:
+        while True:
+            _send(replies, [attempt(pickle.load(sys.stdin.buffer), progress)])
+
+
+def _send(pipe: IO[bytes], message: Any) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
