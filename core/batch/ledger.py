@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from ..errors import TakecutError
@@ -48,6 +49,13 @@ def recipe_of(*ingredients: object) -> str:
     return hashlib.sha256(repr(ingredients).encode()).hexdigest()
 
 
+@cache
+def code_digest() -> str:
+    """Return a fingerprint of Takecut itself, since another release may cut differently."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
 def records_in(out: Path) -> dict[str, Record]:
     """Return the record of every name in an output folder."""
     names = sorted(path.parent.name for path in out.glob(f"{FOLDER}/*/record.json"))
@@ -69,7 +77,9 @@ class Ledger:
         """Return the record. Without a readable one, every file counts as somebody else's."""
         try:
             with document_of(read_text(self.folder / "record.json"), _FORMAT, _VERSION) as stored:
-                files = {name: list(all_) for name, all_ in stored["files"].items() if _inside(name)}
+                files = {
+                    name: list(all_) for name, all_ in stored["files"].items() if _inside(name)
+                }
                 outputs = [name for name in stored["outputs"] if name in files]
                 source, digest, recipe = (str(stored[k]) for k in ("source", "digest", "recipe"))
                 return Record(source, digest, recipe, outputs, files)

@@ -13,6 +13,12 @@ from ..settings import Settings
 if TYPE_CHECKING:
     from ..segmentation import Segmentation
     from ..take import Take
+    from ..vocabulary import Vocabulary
+
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+"""The environment in which numpy leaves the other cores alone."""
 
 Export = Callable[[Path, "Segmentation", Path], None]
 """Given an input and its result, writes more files into a folder that stands for the output folder.
@@ -41,7 +47,7 @@ class Plan:
     out: Path
     settings: Settings = field(default_factory=Settings)
     together: bool = False
-    vocabulary: Path | None = None
+    vocabulary: "Vocabulary | None" = None
     report: bool = False
     exports: tuple[Export, ...] = ()
     overwrite: bool = False

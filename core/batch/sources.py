@@ -23,7 +23,7 @@ def find_sources(paths: Sequence[Path], suffixes: Sequence[str], out: Path) -> l
     """Return each file once, in the order given; a folder gives its takes in sorted order."""
     files: dict[Path, Path] = {}
     for path in paths:
-        for file in _takes_in(path, suffixes) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        for file in takes_in(path, suffixes) if os.path.isdir(path) else [path]:  # noqa: PTH112
             files.setdefault(_real(file), file)
     return _named(files, out)
 
@@ -40,7 +40,8 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # unlike Path.resolve, it survives a loop of links
 
 
-def _takes_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+def takes_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+    """Return the takes in a folder and below it, or else the folder itself."""
     files = sorted(_files_in(folder))
     for kind in _KINDS:
         wanted = set(kind) & set(suffixes)

@@ -17,12 +17,10 @@ from typing import IO, Any, Self, TypeVar, cast
 
 from ..errors import Cancelled, TakecutError
 from ..progress import Progress
+from .plan import ONE_THREAD
 
 Result = TypeVar("Result")
 Task = Callable[[Progress], Result]
-
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
-"""The environment in which numpy leaves the other cores alone."""
 
 _READY = b"takecut worker ready\n"
 

@@ -24,3 +24,8 @@ def document_of(text: str, kind: str, version: int) -> Iterator[Any]:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise TakecutError(f"not a {kind} file, or a damaged one") from None
+
+
+def dump(value: object) -> str:
+    """Return compact JSON, in which numpy's numbers are numbers too."""
+    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())

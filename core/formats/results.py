@@ -16,7 +16,7 @@ import numpy as np
 from ..errors import TakecutError
 from ..segmentation import Curve, Levels, Segment, Segmentation, Segments
 from ..settings import Settings
-from .documents import document_of
+from .documents import document_of, dump
 from .files import read_text, reading
 
 FORMAT = "takecut-segmentation"
@@ -116,7 +116,7 @@ def to_json(segmentation: Segmentation) -> str:
     }
     # Base64 needs no escaping, and looking for some would be most of the time that this takes.
     curves = ",".join(f"\n {json.dumps(name)}:{_pack_curve(c)}" for name, c in s.curves.items())
-    entries = [f'"{key}":{_dump(value)}' for key, value in document.items()]
+    entries = [f'"{key}":{dump(value)}' for key, value in document.items()]
     return "{" + ",\n".join([*entries, f'"curves":{{{curves}}}']) + "}\n"
 
 
@@ -147,10 +147,6 @@ def read_result(path: Path) -> Segmentation:
     text = read_text(path)
     with reading(path):
         return from_json(text)
-
-
-def _dump(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
 
 
 def _pack_levels(levels: Levels) -> dict[str, object]:
@@ -186,7 +182,7 @@ def _unpack(packed: Mapping[str, Any]) -> Segments:
 
 
 def _pack_curve(curve: Curve) -> str:
-    about = _dump({"start": curve.start, "step": curve.step, "shape": curve.values.shape})
+    about = dump({"start": curve.start, "step": curve.step, "shape": curve.values.shape})
     data = base64.b64encode(curve.values.astype("<f4").tobytes()).decode()
     return f'{about[:-1]},"float32":"{data}"}}'
 

@@ -81,9 +81,9 @@ def _clocks(values: Floats, names: list[str]) -> dict[int, float]:
         rising = bool((gaps > 0).all() and np.isfinite(gaps).all())
         if rising and clock:
             # Whole numbers with no unit may be frames, milliseconds or seconds.
-            known = clock[2] or (values[:, column] % 1).any() and np.median(gaps) < 1
+            known = clock[2] or ((values[:, column] % 1).any() and np.median(gaps) < 1)
             clocks[column] = (0.001 if clock[2] == "ms" else 1.0) if known else 0.0
-        elif rising and (name and _COUNTER.fullmatch(name) or _even(gaps)):
+        elif rising and ((name and _COUNTER.fullmatch(name)) or _even(gaps)):
             clocks[column] = 0.0
         elif name.startswith(("time", "frame")) and (clock or _COUNTER.fullmatch(name)):
             row = int(np.argmin(gaps > 0)) + 1

@@ -94,7 +94,9 @@ def _gait(timing: Timing, *, stride: float, swing: float, vigour: float) -> Cont
         )
         step = np.maximum(np.searchsorted(lifts, phase[:, 0], side="right") - 1, 0)
         share = np.clip((phase[:, 0] - lifts[step]) / (landings - lifts)[step], 0, 1)
-        c.foot_travel[:, foot] = prints[step] + np.diff(prints)[step] * _ease(share ** (1 + vigour / 4))
+        c.foot_travel[:, foot] = prints[step] + np.diff(prints)[step] * _ease(
+            share ** (1 + vigour / 4)
+        )
         c.foot_lift[:, foot] = (0.06 + 0.17 * vigour) * np.sin(np.pi * share) ** 2
     c.heel_lift += 45 * _ease((c.travel - c.foot_travel) / 0.5)
     over_foot = np.cos(4 * np.pi * (phase - swing / 2))

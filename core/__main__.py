@@ -1,0 +1,7 @@
+"""`python -m takecut`"""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

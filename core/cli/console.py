@@ -1,0 +1,44 @@
+"""What the command line shows: a progress bar on a terminal, and plain lines elsewhere."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import TextIO
+
+from ..progress import Progress, ignore
+
+
+def say(line: str, file: TextIO | None = None) -> None:
+    """Print one line, above the bar if there is one. No name in it can command the terminal."""
+    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+    bars = sys.modules.get("tqdm")
+    # A reader that has seen enough, such as `head`, is no reason to stop a night's work.
+    with suppress(BrokenPipeError), bars.tqdm.external_write_mode() if bars else nullcontext():
+        print(line, file=file, flush=True)
+
+
+def complain(line: str) -> None:
+    """Print an error."""
+    say(f"error: {line}", sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Give a callback that moves a bar, if anybody is watching."""
+    if not sys.stderr.isatty():
+        yield ignore
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left"
+    with tqdm(total=1000, bar_format=layout, leave=False, dynamic_ncols=True) as bar:
+
+        def advance(done: float) -> None:
+            bar.update(max(min(int(1000 * done), 1000) - bar.n, 0))
+
+        yield advance
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 take", "2 takes" or "3 classes"."""
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -1,0 +1,76 @@
+"""Command-line flags made from settings as `core` declares them."""
+
+import argparse
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import TakecutError
+from ..settings import Option
+
+
+def add_flags(
+    group: "argparse._ActionsContainer",
+    options: Mapping[str, Option],
+    defaults: object,
+    renamed: Mapping[str, str] | None = None,
+) -> None:
+    """Add `--min-seconds` for `min_seconds`, and so on. `defaults` is an instance of the settings."""
+    for name, option in options.items():
+        default = getattr(defaults, name)
+        how: dict[str, Any]
+        if option.kind is bool:
+            how = {"action": argparse.BooleanOptionalAction}
+        elif option.kind is tuple:
+            how = {"nargs": "+", "metavar": "NAME"}
+        elif option.choices:
+            how = {"choices": list(option.choices)}
+        else:
+            metavar = "S" if option.unit == "seconds" else "TEXT" if option.kind is str else "N"
+            how = {"type": option.kind, "metavar": metavar}
+        flag = "--" + (renamed or {}).get(name, name).replace("_", "-")
+        group.add_argument(flag, dest=name, default=default, help=_help(option, default), **how)
+
+
+def without_choice(option: Option, choice: str) -> Option:
+    """Return the option less a choice that makes no sense without a window."""
+    return replace(option, choices={k: v for k, v in option.choices.items() if k != choice})
+
+
+def values_of(parsed: argparse.Namespace, options: Mapping[str, Option]) -> dict[str, Any]:
+    """Return the keyword arguments for the settings' class."""
+    return {name: getattr(parsed, name) for name in options}
+
+
+def above_zero(kind: Callable[[str], float]) -> Callable[[str], float]:
+    """Return an argparse type for a positive number."""
+
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) < float("inf"):
+            raise argparse.ArgumentTypeError(f"must be above zero, not {text}")
+        return value
+
+    return number
+
+
+def add_overwrite(parser: "argparse._ActionsContainer", what: str) -> None:
+    parser.add_argument("--overwrite", action="store_true", help=f"Replace {what}")
+
+
+def write_new(path: Path, content: str, *, overwrite: bool) -> None:
+    """Write a file, but not over a different one unless asked to."""
+    from ..formats.files import read_text, write_atomically
+
+    if not overwrite and path.is_file() and read_text(path).splitlines() != content.splitlines():
+        raise TakecutError(f"{path} exists; move it, or pass --overwrite")
+    write_atomically(path, content)
+
+
+def _help(option: Option, default: object) -> str:
+    parts = [option.help, *(f"{choice}: {about}" for choice, about in option.choices.items())]
+    if option.methods != Option.methods:
+        parts.append(f"For {' and '.join(option.methods)}")
+    if default not in (None, (), ""):
+        parts.append(f"Default: {default}")
+    return ". ".join(parts).replace("%", "%%")

@@ -1,0 +1,90 @@
+"""`takecut segment`"""
+
+import argparse
+import time
+from pathlib import Path
+
+from ..batch.plan import Export, Host, Outcome, Plan
+from ..batch.split import SplitBvh
+from ..clips.settings import CLIP_OPTIONS, ClipSettings
+from ..settings import OPTIONS, Settings
+from .console import complain, counted, progress_bar, say
+from .flags import above_zero, add_flags, add_overwrite, values_of, without_choice
+
+_CLIP_FLAGS = {"which": "clip_segments", "template": "clip_names", "rate": "clip_rate"}
+
+
+class Command:
+    """The command as plain Python offers it. Blender's adds inputs and outputs to this."""
+
+    HELP = "Cut takes, and write each one's segments as CSV and JSON"
+    host = Host()
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.usage = "%(prog)s FILE... --out DIR [options]"
+        add = parser.add_argument
+        kinds = " ".join(self.host.suffixes)
+        add("files", nargs="+", type=Path, metavar="FILE", help=f"Takes ({kinds}), or folders")
+        add("--out", "-o", required=True, type=Path, metavar="DIR", help="The folder for results")
+        add("--together", action="store_true", help="Give all the takes one set of classes")
+        add("--vocabulary", type=Path, metavar="FILE", help="Name the classes that this file knows")
+        add("--report", action="store_true", help="Also write report.html, which opens offline")
+        add("--jobs", type=above_zero(int), metavar="N", help="Takes at once. Default: one a core")
+        add_overwrite(parser, "outputs that you have edited, or that Takecut did not make")
+        add_flags(parser.add_argument_group("segmenting"), OPTIONS, Settings())
+        clips = parser.add_argument_group("clips")
+        clips.add_argument("--split", action="store_true", help="Write each segment as a BVH file")
+        offered = {**CLIP_OPTIONS, "which": without_choice(CLIP_OPTIONS["which"], "chosen")}
+        add_flags(clips, offered, ClipSettings(), _CLIP_FLAGS)
+
+    def exports(self, options: argparse.Namespace, clips: ClipSettings) -> list[Export]:
+        """Return what to write beside each take's CSV and JSON."""
+        return [SplitBvh(clips)] if options.split else []
+
+    def run(self, options: argparse.Namespace) -> bool:
+        from ..batch.run import REPORT, run_batch
+
+        started = time.perf_counter()
+        plan = self._plan(options)
+        with progress_bar() as progress:
+            outcomes = run_batch(options.files, plan, progress, lambda o: _announce(o, plan.out))
+        failed = sum(bool(outcome.error) for outcome in outcomes)
+        if len(outcomes) > 1:
+            minutes = sum(outcome.seconds for outcome in outcomes) / 60
+            say(
+                f"{counted(len(outcomes) - failed, 'take')}, {minutes:,.1f} minutes of motion, in "
+                f"{time.perf_counter() - started:.1f} s{f'; {failed:,} failed' if failed else ''}"
+            )
+        if plan.report:
+            say(f"Report: {plan.out / REPORT}")
+        return not failed
+
+    def _plan(self, options: argparse.Namespace) -> Plan:
+        vocabulary = None
+        if options.vocabulary:
+            from ..formats.vocabulary import read_vocabulary
+
+            vocabulary = read_vocabulary(options.vocabulary)
+        return Plan(
+            out=options.out,
+            settings=Settings(**values_of(options, OPTIONS)),
+            together=options.together,
+            vocabulary=vocabulary,
+            report=options.report,
+            exports=tuple(self.exports(options, ClipSettings(**values_of(options, CLIP_OPTIONS)))),
+            overwrite=options.overwrite,
+            jobs=options.jobs,
+            host=self.host,
+        )
+
+
+def _announce(outcome: Outcome, out: Path) -> None:
+    source = outcome.source
+    if outcome.error:
+        complain(f"{source.path}: {outcome.error}")
+        return
+    found = f"{counted(outcome.segments, 'segment')} in {counted(outcome.classes, 'class')}"
+    earlier = " (done earlier)" if outcome.resumed else ""
+    say(f"{source.path}: {found} -> {out / source.name}.csv{earlier}")
+    for note in outcome.notes:
+        say(f"  {note}")

@@ -1,0 +1,81 @@
+"""`takecut vocabulary`"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import TakecutError
+from ..formats import SUFFIXES
+from .console import counted, say
+from .flags import above_zero, add_overwrite, write_new
+
+if TYPE_CHECKING:
+    from ..segmentation import Segmentation
+
+HELP = "Save named classes, so that `segment --vocabulary` recognises them in new takes"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="JSON results, with any corrections in the CSV beside them; or takes, each with a "
+        "start,end,label file beside it (TAKE.actions.csv or TAKE.csv); or folders of either",
+    )
+    add("--out", "-o", required=True, type=Path, metavar="FILE", help="The vocabulary to write")
+    add("--fps", type=above_zero(float), metavar="N", help="The capture rate of the takes")
+    add_overwrite(parser, "the vocabulary if it exists")
+
+
+def run(options: argparse.Namespace) -> bool:
+    from ..formats.vocabulary import vocabulary_to_json
+    from ..vocabulary import Vocabulary
+
+    files = [file for path in options.files for file in _files(path)]
+    if any(options.out.exists() and file.exists() and options.out.samefile(file) for file in files):
+        raise TakecutError(f"{options.out} is an input; choose another --out")
+    vocabulary = Vocabulary.learn([_labelled(file, options.fps) for file in files])
+    write_new(options.out, vocabulary_to_json(vocabulary), overwrite=options.overwrite)
+    say(
+        f"{counted(len(vocabulary.names), 'class')} -> {options.out}: {', '.join(vocabulary.names)}"
+    )
+    return True
+
+
+def _files(path: Path) -> list[Path]:
+    from ..batch.sources import takes_in
+    from ..formats.labels import labels_of
+
+    if not path.is_dir():
+        return [path]
+    results = [file for file in sorted(path.glob("*.json")) if file.with_suffix(".csv").is_file()]
+    files = results or [take for take in takes_in(path, SUFFIXES) if labels_of(take, "actions")]
+    if not files:
+        raise TakecutError(f"{path} holds no results and no takes with labels")
+    return files
+
+
+def _labelled(path: Path, fps: float | None) -> "Segmentation":
+    """Return a result, or a take's result, with the segments of the CSV beside it."""
+    from .. import segment
+    from ..formats.files import read_text, reading
+    from ..formats.labels import labels_of
+    from ..formats.results import from_csv, read_result, to_csv
+
+    labels = labels_of(path, "actions")
+    if path.suffix.lower() == ".json":
+        found = read_result(path)
+        if labels is None or read_text(labels).splitlines() == to_csv(found).splitlines():
+            return found
+    elif labels is None or labels == path:
+        raise TakecutError(f"{path.name}: no labels beside it, such as {path.stem}.actions.csv")
+    else:
+        found = segment(path, fps=fps)
+    text = read_text(labels)
+    with reading(labels):
+        given = from_csv(text, found.take, found.fps, found.end)
+    return replace(given, curves=found.curves)

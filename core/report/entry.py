@@ -1,0 +1,117 @@
+"""What the report shows of one take, as the data that its script draws."""
+
+import base64
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..limbs import CHANNELS
+from ..segmentation import HOLD, Curve, Segment, Segmentation, Segments
+
+Entry = dict[str, Any]
+
+_POSE_BYTES = 12_000_000
+"""For all the takes of a report. A take past its share keeps one example of each class."""
+_EXAMPLE_POSES = 30
+_CURVE_POINTS = 500_000
+_BAND_CHANNELS, _BAND_POINTS, _BAND_MOVES = 3, 24, 50
+
+
+def entry_of(
+    segmentation: Segmentation, figure: str, notes: Sequence[str], takes: int = 1
+) -> Entry:
+    """Describe one of `takes` takes. `figure` is from `figure_of`."""
+    s = segmentation
+    points = min(max(_CURVE_POINTS // takes, 200), 1200)
+    return {
+        "name": s.take,
+        "fps": s.fps,
+        "method": s.method,
+        "level": s.level,
+        "notes": list(notes),
+        "actions": _rows(s.actions),
+        "moves": _rows(s.moves),
+        "figure": _trimmed(json.loads(figure), s, _POSE_BYTES // takes) if figure else None,
+        "bands": _bands(s),
+        "curves": {n: _lines(s.curves[n], points) for n in ("warp", "features") if n in s.curves},
+    }
+
+
+def _rows(segments: Segments) -> list[tuple[int, int, str, float]]:
+    return [(s.start, s.end, s.label, round(s.confidence, 2)) for s in segments]
+
+
+def _trimmed(figure: Entry, segmentation: Segmentation, budget: int) -> Entry:
+    """Add `spans`, the (first pose, count) of each stretch of the take that is kept."""
+    data = np.frombuffer(base64.b64decode(figure["poses"]), np.uint8)
+    poses = data.reshape(-1, 2 * len(figure["parents"]))
+    kept = np.full(len(poses), poses.size <= budget)
+    for segments in _by_class((*segmentation.actions, *segmentation.moves)).values():
+        longest = max(segments, key=lambda s: s.end - s.start)
+        first, last = longest.start // figure["step"], longest.end // figure["step"] + 1
+        first = max(first, (first + last - _EXAMPLE_POSES) // 2)
+        kept[first : min(last, first + _EXAMPLE_POSES)] = True
+    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
+    spans = [(int(first), int(last - first)) for first, last in edges]
+    return figure | {"spans": spans, "poses": _text(poses[kept])}
+
+
+def _by_class(segments: Segments) -> dict[str, list[Segment]]:
+    classes = defaultdict(list)
+    for segment in segments:
+        classes[segment.label].append(segment)
+    return classes
+
+
+def _bands(segmentation: Segmentation) -> dict[str, Entry]:
+    """Return the Gaussian process of each class of moves, on the channels that it moves most."""
+    from ..gphsmm import posterior
+
+    limbs = segmentation.curves.get("limbs")
+    if limbs is None:
+        return {}
+    width = limbs.values.shape[1]
+    names = CHANNELS if width == len(CHANNELS) else [f"channel {i + 1}" for i in range(width)]
+    bands = {}
+    for label, moves in _by_class(segmentation.moves).items():
+        examples = [limbs.between(move.start, move.end) for move in moves[:_BAND_MOVES]]
+        length = int(np.median([len(example) for example in examples]))
+        if label == HOLD or length < 3:
+            continue
+        thin = -(-length // _BAND_POINTS)
+        channels = np.argsort(-np.concatenate(examples).std(axis=0))[:_BAND_CHANNELS]
+        mean, variance = posterior([example[:length:thin, channels] for example in examples])
+        spread = 2 * np.sqrt(variance)
+        bands[label] = {
+            "moves": len(examples),
+            "seconds": round(length * limbs.step / segmentation.fps, 2),
+            "channels": [names[channel] for channel in channels],
+            "lines": [
+                _bytes(np.stack(three))
+                for three in zip((mean - spread).T, mean.T, (mean + spread).T, strict=True)
+            ],
+        }
+    return bands
+
+
+def _lines(curve: Curve, points: int) -> Entry:
+    """Thin a curve to about `points` samples, keeping its peaks."""
+    values = np.nan_to_num(curve.values.reshape(len(curve.values), -1)[:, :3])
+    thin = -(-len(values) // points)
+    peaks = np.maximum.reduceat(values, np.arange(0, len(values), thin))
+    start = curve.start + curve.step * (thin - 1) / 2
+    return {"start": start, "step": curve.step * thin, "lines": _bytes(peaks.T)}
+
+
+def _bytes(lines: Floats) -> list[str]:
+    """Scale (lines, samples) together to 0..255: the page shows shapes, not units."""
+    scaled = (lines - lines.min()) * 255 / max(float(np.ptp(lines)), 1e-12)
+    return [_text(line) for line in np.rint(scaled).astype(np.uint8)]
+
+
+def _text(data: Any) -> str:
+    return base64.b64encode(data.tobytes()).decode()

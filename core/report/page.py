@@ -1,0 +1,37 @@
+"""Joining the takes' entries, the style and the script into one page."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+
+from ..formats.documents import dump
+from ..palette import class_colours, ink_on, to_hex
+from ..segmentation import DOUBTFUL
+from .entry import Entry
+
+
+def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, shared: bool) -> str:
+    """Return the report. `failures` are (file, cause); `shared` says that classes span the takes."""
+    labels = (row[2] for level in ("actions", "moves") for e in entries for row in e[level])
+    colours = [(label, to_hex(c), to_hex(ink_on(c))) for label, c in class_colours(labels).items()]
+    data = {
+        "takes": entries,
+        "failures": failures,
+        "shared": shared,
+        "colours": colours,
+        "doubtful": DOUBTFUL,
+    }
+    script = "\n".join(map(_asset, ("draw.js", "figure.js", "page.js")))
+    return Template(_asset("page.html")).substitute(
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # With no "<" left, no name can end the element that holds the data.
+        data=dump(data).replace("<", "\\u003c"),
+    )
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
