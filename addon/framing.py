@@ -1,0 +1,60 @@
+"""Fitting the scene to takes, and the editors' views to a range of frames."""
+
+from collections.abc import Sequence
+
+import bpy
+from bpy.types import Scene
+
+from .review import EDITORS
+from .store import Segmented
+from .timing import scene_fps
+
+_MARGIN = 0.03
+
+
+def extent(takes: Sequence[Segmented]) -> tuple[int, int]:
+    """Return the first and last scene frames in which any of the takes plays."""
+    ranges = [take.clock.scene_range(*take.clock.played) for take in takes]
+    return min(first for first, _ in ranges), max(last for _, last in ranges)
+
+
+def true_speed_fps(segmented: Segmented) -> float | None:
+    """Return the scene rate at which the action plays as captured, unless that is a guess."""
+    segmentation = segmented.segmentation
+    return None if segmentation.fps_guessed else segmentation.fps * segmented.grid.step
+
+
+def fits(segmented: Segmented, scene: Scene) -> bool:
+    first, last = extent([segmented])
+    fps = true_speed_fps(segmented) or scene_fps(scene)
+    in_range = scene.frame_start <= max(first, 0) and last <= scene.frame_end
+    return bool(in_range and abs(fps / scene_fps(scene) - 1) < 2e-4)
+
+
+def set_rate(scene: Scene, fps: float) -> None:
+    whole = max(round(fps), 1)
+    scene.render.fps, scene.render.fps_base = whole, round(whole / fps, 4)
+
+
+def set_range(scene: Scene, first: int, last: int) -> None:
+    scene.frame_start, scene.frame_end = first, last
+
+
+def frame_in_editors(scene: Scene, first: int, last: int) -> None:
+    """Zoom every Timeline, Dope Sheet and NLA editor to these frames."""
+    margin = _MARGIN * (last - first) + 1
+    for window in bpy.context.window_manager.windows:
+        areas = window.screen.areas if window.scene == scene and not bpy.app.background else ()
+        for area in (area for area in areas if area.type in EDITORS):
+            regions = {region.type: region for region in area.regions}
+            region = regions["WINDOW"]
+            if min(region.width, region.height) <= 1:
+                continue
+            left, right = (
+                region.view2d.view_to_region(frame, 0, clip=False)[0]
+                for frame in (first - margin, last + margin)
+            )
+            with bpy.context.temp_override(window=window, area=area, region=region):
+                bpy.ops.view2d.zoom_border(
+                    xmin=left, xmax=max(right, left + 1), ymin=0, ymax=region.height - 1
+                )

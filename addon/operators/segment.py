@@ -1,0 +1,208 @@
+"""Segment, Clear, and the operators that put the result in its place in the scene."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty
+from bpy.types import Context, Event, Operator
+
+from ...core.errors import TakecutError
+from ...core.settings import Settings
+from .. import framing, review, segmenting, store, views
+from ..jobs import Steps
+from ..settings import EXPOSED, as_setting, property_for
+from ..source import Source, armature_of, find_source, shown_source
+from ..store import Segmented
+from ..views import strips
+from .base import Job, JobOperator, Outcome, TakecutOperator, active_take
+
+
+def selected_sources(context: Context) -> list[Source]:
+    """Return the active armature's take, then those of the other selected armatures."""
+    active = find_source(context.object)
+    sources = {(active.action, active.slot): active}
+    for other in context.view_layer.objects.selected:
+        if other.type == "ARMATURE" and active.armature.select_get():
+            source = find_source(other)
+            sources.setdefault((source.action, source.slot), source)
+    return list(sources.values())
+
+
+def request_from(context: Context, operator: Operator | None = None) -> segmenting.Request:
+    """Return the sidebar's settings, or instead those that a script gave the operator."""
+    sidebar = context.scene.takecut
+    values = {name: getattr(sidebar, name) for name in EXPOSED}
+    if operator:
+        given = filter(operator.properties.is_property_set, (*EXPOSED, "fps"))
+        values.update({name: getattr(operator, name) for name in given})
+    return segmenting.Request(
+        Settings(**{name: as_setting(name, value) for name, value in values.items()}),
+        Path(bpy.path.abspath(sidebar.vocabulary)) if sidebar.vocabulary else None,
+    )
+
+
+def summary(done: Sequence[Segmented]) -> str:
+    found = [segmented.segmentation for segmented in done]
+    segments, classes = sum(len(s.segments) for s in found), {c for s in found for c in s.classes}
+    parts = [f"{found[0].level.title()}: {segments}, classes: {len(classes)}"]
+    parts += {f"capture rate guessed: {s.fps:g} fps" for s in found if s.fps_guessed}
+    if any(strips.are_rearranged(segmented.source.armature) for segmented in done):
+        parts.append("the strips that you rearranged were left as they are")
+    return "; ".join(parts)
+
+
+def _switch(name: str, description: str, default: bool = False) -> object:
+    return BoolProperty(name=name, description=description, default=default, options={"SKIP_SAVE"})
+
+
+class TAKECUT_OT_segment(JobOperator):
+    """Cut the selected armatures' takes into named segments, written as markers and NLA strips"""
+
+    bl_idname = "takecut.segment"
+    bl_label = "Segment"
+
+    keep_corrections: _switch("Keep Corrections", "Keep the cuts and names that you chose", True)
+    from_markers: _switch("From Markers", "Cut at your own timeline markers, and use their names")
+    replace_rearranged: _switch("Replace Rearranged", "Also replace strips that you have moved")
+
+    @classmethod
+    def description(cls, context: Context, properties: "TAKECUT_OT_segment") -> str:
+        if properties.from_markers:
+            return "Segment, cutting at your own timeline markers and using their names"
+        if not properties.keep_corrections:
+            return "Segment again, dropping every correction"
+        return f"{cls.__doc__}.\nCorrections are kept"
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        Job.check_idle()
+        source = find_source(context.object)
+        source.check_editable()
+        store.load(source)
+
+    def steps(self, context: Context) -> Steps[str]:
+        scene, sidebar = context.scene, context.scene.takecut
+        common = request_from(context, self)
+        request = segmenting.Request(
+            common.settings,
+            common.vocabulary,
+            (sidebar.frame_start, sidebar.frame_end) if sidebar.use_range else None,
+            sidebar.only_selected_bones,
+            self.keep_corrections,
+            self.from_markers,
+            self.replace_rearranged,
+        )
+        sources = selected_sources(context)
+        first_time = not any(source.is_shown for source in sources)
+        done = yield from segmenting.segment(sources, scene, request)
+        if first_time:
+            framing.frame_in_editors(scene, *framing.extent(done))
+        return summary(done)
+
+
+TAKECUT_OT_segment.__annotations__.update(
+    {name: property_for(name, options={"SKIP_SAVE"}) for name in (*EXPOSED, "fps")}
+)
+
+
+class TAKECUT_OT_cancel(TakecutOperator):
+    """Stop the running job and change nothing"""
+
+    bl_idname = "takecut.cancel"
+    bl_label = "Cancel"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        if not Job.running:
+            raise TakecutError("no job is running")
+
+    def run(self, context: Context) -> None:
+        Job.stop()
+
+
+class TAKECUT_OT_clear(TakecutOperator):
+    """Remove Takecut's markers, strips and segmentation, and assign the action again"""
+
+    bl_idname = "takecut.clear"
+    bl_label = "Clear"
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        Job.check_idle()
+        cls.source(context).check_editable()
+
+    @staticmethod
+    def source(context: Context) -> Source:
+        """Return the take that the sidebar shows, or else one whose strips are left behind."""
+        segmented = review.segmented_or_none(context.object)
+        left_behind = None if segmented else shown_source(armature_of(context.object))
+        return left_behind or store.require(find_source(context.object)).source
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        from ...core.corrections import has_corrections
+
+        source = self.source(context)
+        segmented = store.load(source)
+        corrected = segmented and has_corrections(segmented.segmentation)
+        if corrected or strips.are_rearranged(source.armature):
+            message = "Your corrections, and strips that you have moved, go too."
+            return set(context.window_manager.invoke_confirm(self, event, message=message))
+        return self.execute(context)
+
+    def run(self, context: Context) -> None:
+        source = self.source(context)
+        if source.is_shown:
+            views.take_down(source.armature)
+        if not any(views.duplicates(source)):
+            views.remove_pose_markers(source)
+            store.forget(source)
+
+
+class TAKECUT_OT_write(TakecutOperator):
+    """Write the markers and strips afresh from the segmentation, replacing any that you moved"""
+
+    bl_idname = "takecut.write"
+    bl_label = "Rewrite Markers and Strips"
+
+    def run(self, context: Context) -> None:
+        views.show(active_take(context), context.scene, replace_rearranged=True)
+
+
+class TAKECUT_OT_fit_scene(TakecutOperator):
+    """Set the scene's range to the take, and its rate so that the take plays at true speed.
+    A guessed capture rate is not used until you confirm it"""
+
+    bl_idname = "takecut.fit_scene"
+    bl_label = "Fit Scene to Take"
+
+    def run(self, context: Context) -> None:
+        segmented, scene = active_take(context), context.scene
+        first, last = framing.extent([segmented])
+        framing.set_range(scene, first, last)
+        framing.frame_in_editors(scene, first, last)
+        if fps := framing.true_speed_fps(segmented):
+            framing.set_rate(scene, fps)
+        else:
+            self.report({"INFO"}, "The scene keeps its rate until you confirm the capture rate")
+
+
+class TAKECUT_OT_confirm_rate(TakecutOperator):
+    """Accept the guessed capture rate, so that the scene and clips may be timed by it"""
+
+    bl_idname = "takecut.confirm_rate"
+    bl_label = "Confirm Capture Rate"
+
+    def run(self, context: Context) -> None:
+        context.scene.takecut.fps = active_take(context).segmentation.fps
+
+
+CLASSES = (
+    TAKECUT_OT_segment,
+    TAKECUT_OT_cancel,
+    TAKECUT_OT_clear,
+    TAKECUT_OT_write,
+    TAKECUT_OT_fit_scene,
+    TAKECUT_OT_confirm_rate,
+)

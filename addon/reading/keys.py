@@ -1,0 +1,102 @@
+"""An action's keys as arrays: where the take's poses lie, and each channel's values there."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import FCurve
+
+from ...core.arrays import Floats
+from ...core.errors import TakecutError
+from ..jobs import Status, Steps
+from ..source import Source
+from ..timing import Grid
+
+Channel = tuple[str, int]
+"""A curve's data path and array index."""
+
+READING = "Reading keys"
+_LINEAR = 1  # Keyframe.interpolation, as foreach_get gives it.
+_EVALUATIONS_PER_STEP = 10_000
+_MIN_CAPTURED_KEYS = 20
+_MAX_CAPTURED_STEP = 5.01  # 24 fps in a 120 fps scene. Keys further apart were set by hand.
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """The (keys, 2) action frames and values of each curve that plays."""
+
+    curves: Mapping[Channel, Floats]
+    fingerprint: str
+
+    @property
+    def grid(self) -> Grid:
+        """One source frame a key where the keys are a capture's; else one an action frame."""
+        curves = [points for points in self.curves.values() if len(points)]
+        first = min(float(points[0, 0]) for points in curves)
+        span = max(float(points[-1, 0]) for points in curves) - first
+        step = _capture_step(max(curves, key=len)[:, 0])
+        if abs(step - 1) < 1e-4:
+            return Grid(first, 1.0, round(span) + 1)
+        return Grid(first, span / round(span / step), round(span / step) + 1)
+
+
+def _capture_step(frames: Floats) -> float:
+    if len(frames) < _MIN_CAPTURED_KEYS:
+        return 1.0
+    gaps = np.diff(frames.astype(np.float64))
+    median = np.sort(gaps)[len(gaps) // 2]
+    usual = np.abs(gaps - median) <= 0.1 * median
+    regular = usual.mean() > (0.5 if median < 1 else 0.99)
+    return float(gaps[usual].mean()) if regular and 0 < median < _MAX_CAPTURED_STEP else 1.0
+
+
+def read_keys(source: Source) -> Steps[Keys]:
+    fcurves = source.fcurves
+    curves, checksum = {}, 0
+    for number, fcurve in enumerate(fcurves):
+        points = curves[fcurve.data_path, fcurve.array_index] = points_of(fcurve)
+        checksum += checksum_of(points)
+        yield Status(READING, number / len(fcurves))
+    if not any(len(points) for points in curves.values()):
+        raise TakecutError(f"'{source.action.name}' has no keys for '{source.armature.name}'")
+    return Keys(curves, str(checksum))
+
+
+def points_of(fcurve: FCurve) -> Floats:
+    points = fcurve.keyframe_points or fcurve.sampled_points
+    flat = np.empty(2 * len(points), np.float32)
+    points.foreach_get("co", flat)
+    return flat.reshape(-1, 2)
+
+
+def checksum_of(points: Floats) -> int:
+    """A fingerprint is the sum of these, so renaming bones or sorting channels leaves it alone."""
+    return zlib.crc32(points.data)
+
+
+def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Floats]:
+    """Return what a curve with these keys plays at each of some rising frames."""
+    if len(points) and not fcurve.modifiers:
+        frames, values = points.T
+        if len(frames) == len(action_frames) and np.allclose(frames, action_frames, 2e-7, 1e-3):
+            return values
+        if _is_polyline(fcurve, values):
+            return np.interp(action_frames, frames, values).astype(np.float32)
+    sampled = np.empty(len(action_frames), np.float32)
+    for start in range(0, len(sampled), _EVALUATIONS_PER_STEP):
+        some = slice(start, start + _EVALUATIONS_PER_STEP)
+        sampled[some] = list(map(fcurve.evaluate, action_frames[some].tolist()))
+        yield Status(READING, 1.0)
+    return sampled
+
+
+def _is_polyline(fcurve: FCurve, values: Floats) -> bool:
+    if fcurve.extrapolation != "CONSTANT":
+        return False
+    if len(values) == 1 or not fcurve.keyframe_points:
+        return True
+    interpolations = np.empty(len(values), np.int32)
+    fcurve.keyframe_points.foreach_get("interpolation", interpolations)
+    return bool((interpolations == _LINEAR).all())

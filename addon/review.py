@@ -1,0 +1,80 @@
+"""What the operators and panels ask about a segmented take, and following dragged markers."""
+
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.types import Object, Operator, Scene
+
+from ..core.errors import TakecutError
+from . import store, views
+from .source import Source, find_source
+from .store import Segmented
+from .views import markers
+
+if TYPE_CHECKING:
+    from ..core.segmentation import Segmentation
+
+EDITORS = ("DOPESHEET_EDITOR", "NLA_EDITOR")
+"""Where the band is drawn. The Timeline is a mode of the Dope Sheet."""
+
+
+def segmented_or_none(selected: Object | None) -> Segmented | None:
+    try:
+        return store.load(find_source(selected))
+    except TakecutError:
+        return None
+
+
+def is_editable(source: Source) -> bool:
+    try:
+        source.check_editable()
+    except TakecutError:
+        return False
+    return True
+
+
+def settle(segmented: Segmented, scene: Scene) -> Segmented:
+    """Turn dragged markers into moved cuts. A marker that cannot be a cut goes back."""
+    if not _drags(segmented.source, scene):
+        return segmented
+    return views.commit(segmented.source, with_drags(segmented, scene), scene)
+
+
+def _drags(source: Source, scene: Scene) -> dict[int, int]:
+    return markers.dragged(scene, markers.key_of(source.armature)) if source.is_shown else {}
+
+
+def with_drags(segmented: Segmented, scene: Scene) -> "Segmentation":
+    """Return the segmentation with its cuts where the markers now are."""
+    from ..core.edits import move_cut
+
+    drags = _drags(segmented.source, scene)
+    if not drags or views.have_slid(segmented.source):  # Then the markers went with the strips.
+        return segmented.segmentation
+    segmentation, clock = segmented.segmentation, segmented.clock
+    cuts = {clock.marker_frame(s.start): i for i, s in enumerate(segmentation.segments) if i}
+    moves = {cuts[old]: clock.source_frame(new) for old, new in drags.items() if old in cuts}
+    # When several markers go one way together, the one in front must make room first.
+    earlier = sorted(i for i, frame in moves.items() if frame < segmentation.segments[i].start)
+    later = sorted(moves.keys() - set(earlier), reverse=True)
+    for index in (*earlier, *later):
+        before, after = segmentation.segments[index - 1 : index + 1]
+        if before.start < moves[index] < after.end:
+            segmentation = move_cut(segmentation, index, moves[index])
+    return segmentation
+
+
+def user_is_busy(besides: Operator | None = None) -> bool:
+    """Whether the user is in the middle of a drag, during which nothing may change."""
+    windows = bpy.context.window_manager.windows
+    running = (operator for window in windows for operator in window.modal_operators)
+    return any(operator != besides and "UNDO" in operator.bl_options for operator in running)
+
+
+def redraw(bands: bool = True) -> None:
+    """Redraw the sidebars, and the editors that have a band."""
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            for region in area.regions:
+                if region.type == "UI" or (bands and area.type in EDITORS):
+                    region.tag_redraw()

@@ -1,0 +1,173 @@
+"""The sidebar's settings, on each scene as `takecut`. Those that core declares derive from it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, PropertyGroup
+
+from ..core.errors import TakecutError
+from ..core.settings import OPTIONS, Settings
+from . import review, store, views
+from .source import find_source
+
+if TYPE_CHECKING:
+    from ..core.segmentation import Segmentation
+
+ADVANCED = tuple(
+    name
+    for name in OPTIONS
+    if name not in ("method", "level", "detail", "fps", "bones", "start_frame", "end_frame")
+)
+EXPOSED = ("method", "level", "detail", *ADVANCED)
+
+_LEVELS = tuple(OPTIONS["level"].choices)
+
+
+def property_for(name: str, **more: Any) -> Any:
+    """Declare one of core's settings. Blender has no None, so 0 stands for it."""
+    option, default = OPTIONS[name], getattr(Settings(), name)
+    label = f"{option.label} ({option.unit})" if option.unit == "seconds" else option.label
+    about = f"{option.help} (0: work it out from the take)" if default is None else option.help
+    common = {"name": label, "description": about, "options": set(), **more}
+    if option.choices:
+        items = [
+            (key, key.upper() if "-" in key else key.title(), text)
+            for key, text in option.choices.items()
+        ]
+        return EnumProperty(items=items, default=default, **common)
+    assert option.limits
+    low, high = option.limits
+    declare = IntProperty if option.kind is int else FloatProperty
+    return declare(default=default or 0, min=0 if default is None else low, max=high, **common)
+
+
+def as_setting(name: str, value: Any) -> Any:
+    """Undo what `property_for` does to a value: 0 for None, and single precision."""
+    if isinstance(value, float):
+        value = float(f"{value:.7g}")
+    return (value or None) if getattr(Settings(), name) is None else value
+
+
+def _active() -> store.Segmented | None:
+    return review.segmented_or_none(bpy.context.object)
+
+
+def _change(edit: "Callable[[Segmentation], Segmentation]") -> None:
+    segmented = _active()
+    if segmented and review.is_editable(segmented.source):
+        segmented = review.settle(segmented, bpy.context.scene)
+        edited = edit(segmented.segmentation)
+        if edited is not segmented.segmentation:
+            views.commit(segmented.source, edited, bpy.context.scene)
+
+
+def _get_level(self: "TakecutSettings") -> int:
+    segmented = _active()
+    return _LEVELS.index(segmented.segmentation.level if segmented else self.next_level)
+
+
+def _set_level(self: "TakecutSettings", value: int) -> None:
+    from ..core.edits import with_level
+
+    self.next_level = _LEVELS[value]
+    _change(lambda segmentation: with_level(segmentation, self.next_level))
+
+
+def _get_detail(self: "TakecutSettings") -> int:
+    segmented = _active()
+    offered = segmented and len(segmented.segmentation.details) > 1
+    return int(segmented.segmentation.detail if segmented and offered else self.next_detail)
+
+
+def _set_detail(self: "TakecutSettings", value: int) -> None:
+    from ..core.edits import with_detail
+
+    self.next_detail = value
+    _change(lambda segmentation: with_detail(segmentation, value))
+
+
+def _get_fps(self: "TakecutSettings") -> float:
+    try:
+        return store.capture_rate(find_source(bpy.context.object)) or 0.0
+    except TakecutError:
+        return 0.0
+
+
+def _set_fps(self: "TakecutSettings", fps: float) -> None:
+    store.set_capture_rate(find_source(bpy.context.object), fps)
+    _change(lambda s: replace(s, fps_guessed=False) if abs(s.fps - fps) < 0.01 else s)
+
+
+def _rewrite(self: "TakecutSettings", context: Context) -> None:
+    segmented = _active()
+    if segmented and segmented.source.is_shown and review.is_editable(segmented.source):
+        views.refresh(review.settle(segmented, context.scene), context.scene)
+
+
+def _redraw(self: "TakecutSettings", context: Context) -> None:
+    review.redraw()
+
+
+class TakecutSettings(PropertyGroup):
+    """Level, Detail and the capture rate are the active take's own, and change it at once."""
+
+    method: property_for("method")
+    level: property_for("level", get=_get_level, set=_set_level, update=_redraw)
+    detail: property_for("detail", get=_get_detail, set=_set_detail, update=_redraw)
+    fps: property_for("fps", get=_get_fps, set=_set_fps, step=100)
+    next_level: property_for("level")
+    next_detail: property_for("detail")
+
+    only_selected_bones: BoolProperty(
+        name="Only Selected Bones", description="Look at the selected bones only", options=set()
+    )
+    use_range: BoolProperty(
+        name="Limit Range", description="Segment a range of scene frames only", options=set()
+    )
+    frame_start: IntProperty(
+        name="Start", description="First scene frame to segment", default=1, options=set()
+    )
+    frame_end: IntProperty(
+        name="End", description="Last scene frame to segment", default=250, options=set()
+    )
+    vocabulary: StringProperty(
+        name="Vocabulary",
+        description="A file of named classes to recognise, from Save Vocabulary",
+        subtype="FILE_PATH",
+        options=set(),
+    )
+    layout: EnumProperty(
+        name="Tracks",
+        description="How to lay out the NLA strips",
+        items=[
+            ("SINGLE", "One", "All the strips on one track"),
+            ("CLASSES", "Per Class", "A track for each class"),
+        ],
+        update=_rewrite,
+        options=set(),
+    )
+    use_pose_markers: BoolProperty(
+        name="Pose Markers",
+        description="Also write markers into the action itself, so that they go where it goes",
+        update=_rewrite,
+        options=set(),
+    )
+    show_band: BoolProperty(
+        name="Band",
+        description="Draw the segments in the Timeline, Dope Sheet and NLA editors",
+        default=True,
+        update=_redraw,
+        options=set(),
+    )
+    show_curve: BoolProperty(
+        name="Warp Curve",
+        description="Draw above the band the curve from which TS-WMCS took its cuts",
+        update=_redraw,
+        options=set(),
+    )
+
+
+TakecutSettings.__annotations__.update({name: property_for(name) for name in ADVANCED})

@@ -1,0 +1,157 @@
+"""Keeps each segmentation with its action, so that it goes wherever the action goes.
+
+A record holds two texts in core's JSON format. `found` has the bulky parts that only Segment
+changes. `current` has the segments, and is all that a correction rewrites.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from bpy.props import FloatProperty, IntProperty, StringProperty
+from bpy.types import Action, PropertyGroup
+
+from ..core.errors import TakecutError
+from . import versions
+from .source import Source
+from .timing import Clock, Grid
+
+if TYPE_CHECKING:
+    from ..core.segmentation import Segmentation
+
+VERSION = 1
+
+
+class TakecutRecord(PropertyGroup):
+    """On an action, in `takecut`: what is known of the take in one slot."""
+
+    version: IntProperty()
+    slot: IntProperty(description="The slot's handle")
+    fps: FloatProperty(description="The capture rate, or 0 where it is not known for sure")
+    found: StringProperty()
+    found_id: StringProperty(description="Changes whenever `found` does")
+    current: StringProperty()
+    current_id: StringProperty(description="Changes whenever `current` does")
+    grid: StringProperty(description="The take's first action frame, step and length")
+    fingerprint: StringProperty(description="Of the keys that were segmented")
+
+
+@dataclass(frozen=True)
+class Segmented:
+    """A take and its segmentation.
+
+    Attributes:
+        revision: Differs between any two states of any segmentation, so it can key a cache.
+    """
+
+    source: Source
+    segmentation: "Segmentation"
+    grid: Grid
+    fingerprint: str
+    revision: str
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.grid, self.source.placement)
+
+    def index_at(self, scene_frame: int) -> int:
+        """Return the index of the segment under the playhead, or else of the nearest one."""
+        from ..core.navigation import index_at
+
+        frame = self.clock.under(scene_frame)
+        inside = min(max(frame, self.segmentation.start), self.segmentation.end - 1)
+        return index_at(self.segmentation.segments, inside)
+
+    def scene_range(self, index: int) -> tuple[int, int]:
+        segment = self.segmentation.segments[index]
+        return self.clock.scene_range(segment.start, segment.end)
+
+
+def load(source: Source) -> Segmented | None:
+    record = _record(source.action, source.slot)
+    if record is None or not record.current_id:
+        return None
+    found, current = _parsed(record.found_id), _parsed(record.current_id)
+    if not current:
+        from ..core.formats.results import from_json
+
+        if not found:
+            found.append(from_json(record.found))
+        bulk = {"details": found[0].details, "curves": found[0].curves}
+        current.append(replace(from_json(record.current), **bulk))  # type: ignore[arg-type]
+    first, step, frames = record.grid.split()
+    grid = Grid(float(first), float(step), int(frames))
+    return Segmented(source, current[0], grid, record.fingerprint, record.current_id)
+
+
+def require(source: Source) -> Segmented:
+    segmented = load(source)
+    if segmented is None:
+        raise TakecutError(f"'{source.action.name}' is not segmented yet")
+    return segmented
+
+
+def save(source: Source, segmentation: "Segmentation", grid: Grid, fingerprint: str) -> Segmented:
+    """Store a new result."""
+    from ..core.formats.results import to_json
+
+    record = _ensure_record(source)
+    record.found, record.found_id = to_json(segmentation), uuid4().hex
+    record.grid, record.fingerprint = f"{grid.first} {grid.step} {grid.frames}", fingerprint
+    if not segmentation.fps_guessed:
+        record.fps = segmentation.fps
+    _parsed(record.found_id).append(segmentation)
+    return save_edit(source, segmentation)
+
+
+def save_edit(source: Source, segmentation: "Segmentation") -> Segmented:
+    """Store a correction of the stored result."""
+    from ..core.formats.results import to_json
+
+    record = _ensure_record(source)
+    record.current = to_json(replace(segmentation, details={}, curves={}))
+    record.current_id = uuid4().hex
+    _parsed(record.current_id).append(segmentation)
+    return require(source)
+
+
+def forget(source: Source) -> None:
+    """Drop the segmentation. A known capture rate stays, since nothing else records it."""
+    record = _record(source.action, source.slot)
+    if record is None:
+        return
+    fps = record.fps
+    source.action.takecut.remove(list(source.action.takecut).index(record))
+    if fps:
+        set_capture_rate(source, fps)
+
+
+def capture_rate(source: Source) -> float | None:
+    record = _record(source.action, source.slot)
+    return round(float(record.fps), 3) if record and record.fps else None
+
+
+def set_capture_rate(source: Source, fps: float) -> None:
+    _ensure_record(source).fps = fps
+
+
+@lru_cache(maxsize=64)
+def _parsed(text_id: str) -> "list[Segmentation]":
+    """Return the box that holds a text once it is parsed: panels load on every redraw."""
+    return []
+
+
+def _record(action: Action, slot: versions.Slot) -> TakecutRecord | None:
+    for record in action.takecut:
+        if record.version > VERSION:
+            raise TakecutError(f"'{action.name}' was segmented by a newer Takecut: update it")
+        if versions.slot_with(action, record.slot) == slot:
+            return record  # type: ignore[no-any-return]
+    return None
+
+
+def _ensure_record(source: Source) -> TakecutRecord:
+    record: TakecutRecord = _record(source.action, source.slot) or source.action.takecut.add()
+    record.version, record.slot = VERSION, versions.handle(source.slot)
+    return record

@@ -1,0 +1,80 @@
+"""Everything that differs between Blender 4.2 and 5.x. No other module asks which one runs.
+
+Slots came with 4.4. Before that, `slot` is always None.
+"""
+
+from collections.abc import Sequence
+
+import bpy
+from bpy.types import Action, AnimData, FCurve, NlaStrip, Object, PoseBone, Scene, bpy_struct
+
+Slot = bpy_struct | None
+
+HAS_SLOTS = bpy.app.version >= (4, 4)
+
+
+def slot_of(player: AnimData | NlaStrip) -> Slot:
+    """Return the slot that an object's animation data, or a strip, plays."""
+    return player.action_slot if HAS_SLOTS else None
+
+
+def slots(action: Action) -> Sequence[Slot]:
+    return list(action.slots) if HAS_SLOTS else [None]
+
+
+def handle(slot: Slot) -> int:
+    """Return a number for a slot that outlasts renaming it and copying its action."""
+    return 0 if slot is None else int(slot.handle)
+
+
+def slot_with(action: Action, wanted: int) -> Slot:
+    """Invert `handle`. An action from before slots has become the first slot of its successor."""
+    if not HAS_SLOTS:
+        return None
+    return next((slot for slot in action.slots if wanted in (0, slot.handle)), None)
+
+
+def assign(player: AnimData | NlaStrip, action: Action | None, slot: Slot = None) -> None:
+    """Have an object's animation data, or a strip, play an action."""
+    player.action = action
+    if slot is not None:
+        player.action_slot = slot
+
+
+def fcurves(action: Action, slot: Slot) -> Sequence[FCurve]:
+    """Return the curves that an action holds for one slot."""
+    if not HAS_SLOTS:
+        return list(action.fcurves)
+    strips = (strip for layer in action.layers for strip in layer.strips)
+    bags = (strip.channelbag(slot) for strip in strips if slot is not None)
+    return [fcurve for bag in bags if bag for fcurve in bag.fcurves]
+
+
+def new_action(name: str, owner: Object) -> tuple[Action, Slot]:
+    """Make an empty action with a slot for `owner`, without assigning it."""
+    action = bpy.data.actions.new(name)
+    if not HAS_SLOTS:
+        action.id_root = "OBJECT"
+        return action, None
+    slot = action.slots.new("OBJECT", owner.name)
+    action.layers.new("Layer").strips.new(type="KEYFRAME").channelbags.new(slot)
+    return action, slot
+
+
+def new_fcurve(action: Action, slot: Slot, data_path: str, index: int, group: str) -> FCurve:
+    """Add a curve to an action that `new_action` made."""
+    if not HAS_SLOTS:
+        return action.fcurves.new(data_path, index=index, action_group=group)
+    bag = action.layers[0].strips[0].channelbag(slot)
+    fcurve = bag.fcurves.new(data_path, index=index)
+    fcurve.group = bag.groups.get(group) or bag.groups.new(group)
+    return fcurve
+
+
+def is_selected(bone: PoseBone) -> bool:
+    return bool(bone.select if bpy.app.version >= (5, 0) else bone.bone.select)
+
+
+def sequencer_scene(context: bpy.types.Context) -> Scene | None:
+    """Return the scene whose strips the Video Sequencer shows."""
+    return getattr(context, "sequencer_scene", None) or context.scene

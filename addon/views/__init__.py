@@ -1,0 +1,147 @@
+"""Markers and strips: views of the stored segmentation, written again whenever it changes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.types import Object, Scene
+
+from .. import store, versions
+from ..source import Source, shown_source
+from ..store import Segmented
+from . import markers, strips
+from .layout import plan_strips
+
+if TYPE_CHECKING:
+    from ...core.segmentation import Segmentation
+
+
+def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -> None:
+    """Write the markers and strips, and let the strips drive the rig in place of the action.
+
+    Strips that the user has rearranged stay as they are, unless `replace_rearranged`.
+    """
+    source = segmented.source
+    armature, animation = source.armature, source.armature.animation_data
+    if not source.is_shown:
+        _switch_to(source)
+    if replace_rearranged and strips.are_rearranged(armature):
+        strips.remove(armature)
+    if animation.action == source.action and not strips.are_rearranged(armature):
+        animation.action = None
+    if source.host is None and not animation.use_nla:
+        animation.use_nla = armature.takecut.nla_was_off = True
+    refresh(segmented, scene)
+
+
+def commit(source: Source, segmentation: "Segmentation", scene: Scene) -> Segmented:
+    """Store a correction and bring every view into line with it."""
+    segmented = store.save_edit(source, segmentation)
+    refresh(segmented, scene)
+    return segmented
+
+
+def refresh(segmented: Segmented, scene: Scene) -> None:
+    """Like `show`, but an action that the user has assigned again, to edit its keys, stays."""
+    source = segmented.source
+    if not source.is_shown:
+        show(segmented, scene)
+        return
+    _write_strips(segmented, scene)
+    _write_markers(segmented, {scene}, markers.ensure_key(source.armature))
+    for twin in duplicates(source):
+        if not twin.armature.animation_data.use_tweak_mode:
+            _write_strips(store.require(twin), scene)
+            _write_markers(store.require(twin), set(), markers.key_of(twin.armature))
+
+
+def take_down(armature: Object) -> None:
+    """Remove an armature's markers and strips, and give it back its action."""
+    source, shown = shown_source(armature), armature.takecut
+    key = markers.key_of(armature)
+    for scene in markers.scenes_with(key):
+        markers.remove(scene, key)
+    if source:
+        animation = armature.animation_data
+        strips.remove(armature)
+        if shown.nla_was_off:
+            animation.use_nla = False
+        if animation.action is None and source.host is None:
+            versions.assign(animation, source.action, source.slot)
+    _let_go(armature)
+
+
+def duplicates(source: Source) -> Iterator[Source]:
+    """Yield the other armatures that show this take, and so share its segmentation."""
+    for other in bpy.data.objects:
+        if other.type == "ARMATURE" and other != source.armature and not other.library:
+            twin = shown_source(other) if other.takecut.action == source.action else None
+            if twin and twin.slot == source.slot and other.users:
+                yield twin
+
+
+def have_slid(source: Source) -> bool:
+    """Whether the user has slid all the strips together since they were written."""
+    return bool(strips.slide(source.armature)) and not strips.are_rearranged(source.armature)
+
+
+def remove_pose_markers(source: Source) -> None:
+    markers.remove(source.action, _pose_key(source))
+
+
+def _switch_to(source: Source) -> None:
+    armature, shown = source.armature, source.armature.takecut
+    if shown.action and not strips.are_rearranged(armature):
+        strips.remove(armature)
+    key, nla_was_off = shown.markers, shown.nla_was_off
+    _let_go(armature)
+    shown = armature.takecut
+    shown.markers, shown.nla_was_off = key, nla_was_off
+    shown.action, shown.slot = source.action, versions.handle(source.slot)
+    shown.host = source.host.name if source.host else ""
+
+
+def _let_go(armature: Object) -> None:
+    action, armature.takecut.action = armature.takecut.action, None
+    if action and not action.users:
+        action.use_fake_user = True  # Blender would not save it otherwise.
+    armature.property_unset("takecut")
+
+
+def _write_strips(segmented: Segmented, scene: Scene) -> None:
+    source = segmented.source
+    armature = source.armature
+    if strips.are_rearranged(armature):
+        return
+    if source.host is None:
+        armature.takecut.offset += strips.slide(armature)
+    assigned = armature.animation_data.action is not None
+    if assigned and source.host is None and armature.takecut.offset:
+        return  # The action hides the strips, and plays at another time than they do.
+    plans = plan_strips(segmented, scene, by_class=scene.takecut.layout == "CLASSES")
+    if plans:
+        strips.write(source, plans)
+    else:
+        strips.remove(armature)
+
+
+def _write_markers(segmented: Segmented, scenes: set[Scene], key: str) -> None:
+    source, segmentation, clock = segmented.source, segmented.segmentation, segmented.clock
+    first, end = clock.played
+    marks = [
+        (name, clock.marker_frame(max(segment.start, first)))
+        for name, segment in zip(segmentation.names, segmentation.segments, strict=True)
+        if segment.start < end and segment.end > first
+    ]
+    for scene in scenes.union(markers.scenes_with(key)):
+        markers.write(scene, key, source.armature.name, marks)
+    if any(scene.takecut.use_pose_markers for scene in scenes):
+        frames = (round(segmented.grid.action_frame(s.start)) for s in segmentation.segments)
+        marks = list(zip(segmentation.names, frames, strict=True))
+        markers.write(source.action, _pose_key(source), source.armature.name, marks)
+    elif scenes:
+        remove_pose_markers(source)
+
+
+def _pose_key(source: Source) -> str:
+    return str(versions.slots(source.action).index(source.slot))
