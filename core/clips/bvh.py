@@ -1,0 +1,99 @@
+"""Clips as BVH files: cut from a file, whose channels they keep, or made from matrices."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..formats.bvh import Bvh, Joint
+from ..formats.bvh.value import POSITIONS
+from ..kinematics import slerp
+from ..segmentation import Segmentation
+from .plan import plan_clips
+from .poses import Poses, Rig
+from .settings import ClipSettings
+from .shape import is_plain, shape
+from .source import Source
+
+
+def split_bvh(
+    bvh: Bvh, segmentation: Segmentation, settings: ClipSettings | None = None
+) -> dict[str, Bvh]:
+    """Return the clips by their names, which are distinct and safe as file names."""
+    settings = settings or ClipSettings()
+    bvh = replace(_bridged(bvh), fps=segmentation.fps)
+    source = source_of(bvh)
+    clips = {}
+    for clip in plan_clips(source, segmentation, settings):
+        if is_plain(clip, settings) and not (clip.frames % 1).any():
+            cut = replace(bvh, values=bvh.values[clip.frames.astype(int)])
+        else:
+            poses = shape(source, clip, settings)
+            cut = bvh.posed(poses.rotations, poses.translations)
+        clips[clip.name] = replace(cut, fps=clip.rate, name=clip.name, repairs=())
+    return clips
+
+
+def source_of(bvh: Bvh) -> Source:
+    """Return a file with no lost values as something to cut clips from."""
+
+    def rows(frames: Floats) -> tuple[Floats, Floats]:
+        return replace(bvh, values=bvh.values[frames.astype(int)]).pose()
+
+    def poses(frames: Floats) -> Poses:
+        rotations, translations = rows(frames)
+        if (shares := frames[:, None] % 1).any():
+            next_rotations, next_translations = rows(np.ceil(frames))
+            rotations = slerp(rotations, next_rotations, shares)
+            translations = translations + shares[..., None] * (next_translations - translations)
+        return Poses(rotations, translations, np.ones_like(translations))
+
+    names = tuple(joint.name for joint in bvh.joints)
+    slides = np.array([joint.slides for joint in bvh.joints])
+    rig = Rig(bvh.parents, names, np.tile(np.eye(4), (len(names), 1, 1)), slides)
+    return Source(rig, bvh.frames, bvh.fps, poses)
+
+
+def bvh_of(
+    names: Sequence[str], parents: Sequence[int], rest: Floats, worlds: Floats, fps: float
+) -> Bvh:
+    """Return a file that puts every joint where these matrices do.
+
+    Args:
+        names: In depth-first order. A joint named "" becomes an End Site.
+        parents: Each joint's parent, or -1.
+        rest: (joints, 4, 4) world matrices of the rest pose.
+        worlds: (frames, joints, 4, 4) world matrices.
+        fps: The frames' rate.
+    """
+    top = np.less(parents, 0)[:, None]
+    # A BVH joint has no axes of its own: it turns from the rest pose, about the world's.
+    left, _, right = np.linalg.svd(worlds[..., :3, :3] @ np.linalg.pinv(rest[:, :3, :3]))
+    turns = left @ right
+    undo = np.where(top[..., None], np.eye(3), np.swapaxes(turns[:, parents], -1, -2))
+    offsets = rest[:, :3, 3] - np.where(top, 0, rest[parents, :3, 3])
+    steps = worlds[..., :3, 3] - np.where(top, 0, worlds[..., :3, 3][:, parents])
+    translations = (undo @ steps[..., None])[..., 0]
+    slides = np.abs(translations - offsets).max(axis=(0, 2)) > 1e-5 * np.ptp(rest[:, :3, 3])
+    joints = []
+    for joint, (name, parent) in enumerate(zip(names, parents, strict=True)):
+        positions = POSITIONS if slides[joint] or parent < 0 else ()
+        channels = (*positions, "Zrotation", "Xrotation", "Yrotation") if name else ()
+        joints.append(Joint("_".join(name.split()), parent, tuple(offsets[joint]), channels))
+    return Bvh(tuple(joints), np.empty((0, 0)), fps).posed(undo @ turns, translations)
+
+
+def _bridged(bvh: Bvh) -> Bvh:
+    """Fill lost values from their neighbours, angles by the short way round."""
+    lost = np.isnan(bvh.values)
+    if not lost.any():
+        return bvh
+    values = bvh.values.copy()
+    for column in np.flatnonzero(lost.any(axis=0)):
+        bad, good = np.flatnonzero(lost[:, column]), np.flatnonzero(~lost[:, column])
+        known = values[good, column]
+        if column in bvh.columns[:, 3:]:
+            known = np.unwrap(known, period=360)
+        values[bad, column] = np.interp(bad, good, known) if len(good) else 0
+    return replace(bvh, values=values)

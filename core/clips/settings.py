@@ -1,0 +1,90 @@
+"""Every setting of Make Clips, declared once. The command line and the panel derive from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from ..settings import Option, check_value, setting
+from .names import DEFAULT_TEMPLATE, check_template
+
+Foot = Literal["left", "right", "any"]
+
+
+@dataclass(frozen=True)
+class ClipSettings:
+    """How segments become clips. The defaults copy every segment's motion unchanged."""
+
+    which: Literal["all", "chosen", "best"] = setting(
+        "all",
+        "Segments",
+        "Which segments become clips",
+        str,
+        choices={
+            "all": "Every segment that is not excluded",
+            "chosen": "The segments whose markers or strips are selected, or else the current one",
+            "best": "The best loop or the most typical example of each class",
+        },
+    )
+    template: str = setting(
+        DEFAULT_TEMPLATE,
+        "Names",
+        "Made of {take}, {class}, {number} and {loop}, which is _loop for a loop",
+        str,
+    )
+    rate: float | None = setting(
+        None, "Clip Rate", "Frames a second in the clips", float, "fps", (1, 1000)
+    )
+    lead_in: int = setting(
+        0, "Lead In", "Clip frames to add before each segment", int, "frames", (0, 10_000)
+    )
+    lead_out: int = setting(
+        0, "Lead Out", "Clip frames to add after each segment", int, "frames", (0, 10_000)
+    )
+    root_motion: Literal["keep", "re-origin", "in-place"] = setting(
+        "keep",
+        "Root Motion",
+        "What becomes of the body's travel and turning",
+        str,
+        choices={
+            "keep": "Leave each clip where it was captured",
+            "re-origin": "Start each clip at the origin, facing forward",
+            "in-place": "Remove travel and turning, and keep bob and sway",
+        },
+    )
+    root_bone: str = setting(
+        "", "Root Bone", "Move ground travel and yaw to this bone, above the hips", str
+    )
+    loops: Literal["none", "cyclic", "all"] = setting(
+        "none",
+        "Loops",
+        "Which clips to trim to the start and end that match best",
+        str,
+        choices={
+            "none": "Every clip spans its whole segment",
+            "cyclic": "Loop the classes that repeat, such as walks and jumping jacks",
+            "all": "Loop every segment as well as it allows, idles too",
+        },
+    )
+    blend: bool = setting(
+        True, "Blend", "Spread what differs between a loop's ends over the clip", bool
+    )
+    start_foot: Foot = setting(
+        "left",
+        "Start On",
+        "The foot whose plant starts a walking or running loop",
+        str,
+        choices={
+            "left": "Start as the left foot lands",
+            "right": "Start as the right foot lands",
+            "any": "Start wherever the ends match best",
+        },
+    )
+
+    def __post_init__(self) -> None:
+        for name, option in CLIP_OPTIONS.items():
+            if (value := getattr(self, name)) is not None or name != "rate":
+                check_value(name, value, option)
+        check_template(self.template)
+
+
+CLIP_OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(ClipSettings)}

@@ -1,0 +1,81 @@
+"""The take that clips are cut from, and what is measured on it, each thing when first needed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..body import Body, find_body
+from ..repair import repaired
+from ..take import Take
+from .feet import find_planted
+from .ground import Ground, Path
+from .poses import Poses, Rig
+
+_FRAMES_AT_ONCE = 2048
+_OPENING_FRAMES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A rig in motion.
+
+    Attributes:
+        frames: How many source frames there are.
+        fps: The rate at which they were captured.
+        poses: Returns the poses at any source frames.
+        skeleton: The parents of the rig's first joints, if only those make the body.
+    """
+
+    rig: Rig
+    frames: int
+    fps: float
+    poses: Callable[[Floats], Poses]
+    skeleton: tuple[int, ...] = ()
+
+    @cached_property
+    def take(self) -> Take:
+        return repaired(self._take(self.frames))
+
+    @cached_property
+    def first_frame(self) -> int:
+        """Where the motion starts, after any reference pose."""
+        opening = self._take(min(self.frames, _OPENING_FRAMES))
+        if opening.frames < _OPENING_FRAMES:
+            return 0
+        return int(np.argmax((repaired(opening).values == opening.values).all(axis=(1, 2))))
+
+    @cached_property
+    def body(self) -> Body:
+        return find_body(self.take)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.body.up)
+
+    @cached_property
+    def hips(self) -> Path:
+        """The point under the hips and the way they face, sway and all."""
+        yaws = np.unwrap(np.angle(self.ground.flatten(self.body.forward)))
+        return Path(self.ground.flatten(self.take.values[:, self.body.root]), yaws)
+
+    @cached_property
+    def planted(self) -> Bools:
+        """(frames, 2): whether the left and the right foot are planted."""
+        return find_planted(self.take, self.body)
+
+    @cached_property
+    def moving(self) -> Bools:
+        """(joints,) whether each joint's own transform ever changes."""
+        poses = self.poses(np.linspace(self.first_frame, self.frames - 1, 200).round())
+        turns = np.ptp(poses.rotations, axis=0).max(axis=(1, 2)) > 1e-4
+        slides = np.ptp(poses.translations, axis=0).max(axis=1) > 1e-4 * self.body.size
+        return np.asarray(turns | slides)
+
+    def _take(self, frames: int) -> Take:
+        blocks = np.split(np.arange(float(frames)), range(_FRAMES_AT_ONCE, frames, _FRAMES_AT_ONCE))
+        positions = np.concatenate([self.rig.positions(self.poses(block)) for block in blocks])
+        parents = self.skeleton or self.rig.parents
+        return Take(positions[:, : len(parents)], self.fps, parents, self.rig.names[: len(parents)])

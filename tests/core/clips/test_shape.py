@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from takecut.clips.bvh import bvh_of, source_of, split_bvh
+from takecut.clips.plan import plan_clips
+from takecut.clips.settings import ClipSettings
+from takecut.clips.shape import foot_plants, shape, speed_of
+from takecut.errors import TakecutError
+
+from .takes import BVH, HEIGHT, SOURCE, TRUTH, turned, under_a_root
+
+RIGS = {
+    "plain": BVH,
+    "Z up": turned([90, 0, 0]),
+    "X down": turned([0, 30, 90]),
+    "static root": under_a_root(),
+    "moving root": under_a_root(moving=True),
+}
+WALK, SQUAT, RUN = range(3)
+
+
+def clip_of(index, source=SOURCE, **choices):
+    """Return a clip and its joint positions."""
+    settings = ClipSettings(which="chosen", **choices)
+    (clip,) = plan_clips(source, TRUTH, settings, [index])
+    return clip, source.rig.positions(shape(source, clip, settings))
+
+
+def distances(positions):
+    return np.linalg.norm(positions[::9, :, None] - positions[::9, None], axis=-1)
+
+
+def test_split_clips_are_the_files_own_rows():
+    clips = split_bvh(BVH, TRUTH)
+    assert all(clip.joints == BVH.joints and clip.fps == BVH.fps for clip in clips.values())
+    assert np.array_equal(np.concatenate([clip.values for clip in clips.values()]), BVH.values)
+
+
+def test_lost_rows_and_a_reference_pose_stay_out_of_clips():
+    values = BVH.values.copy()
+    values[0], values[100:102] = 0, np.nan
+    first = next(iter(split_bvh(replace(BVH, values=values), TRUTH).values()))
+    expected = SOURCE.take.values[1 : TRUTH.actions[0].end]
+    assert np.abs(first.take().values - expected).max() < 0.01 * HEIGHT
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_root_motion_moves_the_body_rigidly_on_any_rig(rig):
+    source = source_of(RIGS[rig])
+    body, flatten = source.body, source.ground.flatten
+    _, kept = clip_of(RUN, source)
+    _, moved = clip_of(RUN, source, root_motion="re-origin")
+    _, still = clip_of(RUN, source, root_motion="in-place")
+    kept, moved, still = (positions[:, body.root :] for positions in (kept, moved, still))
+    for positions in (moved, still):
+        assert np.allclose(positions @ body.up, kept @ body.up, atol=1e-4)
+        assert np.allclose(distances(positions), distances(kept), atol=1e-4)
+        assert abs(flatten(positions[0, 0])) < 1e-4
+        left, right = (positions[0, leg.base - body.root] for leg in body.legs)
+        assert np.angle(flatten(left - right)) == pytest.approx(np.pi / 2, abs=0.01)
+    assert np.allclose(distances(moved[None, :, 0]), distances(kept[None, :, 0]), atol=1e-3)
+    assert abs(flatten(still[-1, 0])) < 1e-3 * HEIGHT
+    assert 0.002 * HEIGHT < np.abs(flatten(still[:, 0])).max() < 0.2 * HEIGHT < np.ptp(kept[:, 0])
+
+
+def test_a_squat_in_place_does_not_slide_its_feet():
+    def wander(positions):
+        feet = SOURCE.ground.flatten(positions[30:-30, SOURCE.body.feet])
+        return np.abs(np.diff(feet, axis=0)).sum(axis=0).max()
+
+    clip, kept = clip_of(SQUAT)
+    drift = abs(np.subtract(*SOURCE.hips.at(clip.frames[[0, -1]]).places))
+    assert wander(clip_of(SQUAT, root_motion="in-place")[1]) < wander(kept) + drift + 0.01 * HEIGHT
+
+
+@pytest.mark.parametrize("rig", ["static root", "moving root"])
+def test_a_root_bone_takes_the_travel_and_leaves_the_body_where_it_was(rig):
+    source = source_of(RIGS[rig])
+    clip, rooted = clip_of(WALK, source, root_bone="root")
+    assert np.allclose(rooted[:, 1:], clip_of(WALK, source)[1][:, 1:], atol=1e-4)
+    assert np.allclose(rooted[:, 0, 1], 0)
+    assert np.abs(source.ground.flatten(rooted[:, 0] - rooted[:, 1])).max() < 0.1 * HEIGHT
+    travelled = np.linalg.norm(np.diff(rooted[:, 0], axis=0), axis=1).sum()
+    assert speed_of(source, clip) == pytest.approx(travelled / clip.seconds, rel=1e-3)
+
+
+def test_a_root_bone_must_be_above_the_hips():
+    with pytest.raises(TakecutError, match="above the hips: there is none"):
+        clip_of(WALK, root_bone="root")
+
+
+def limping():
+    """The sample with a slow change in every joint, so that no cycle repeats another."""
+    rng, seconds = np.random.default_rng(0), np.arange(BVH.frames)[:, None] / BVH.fps
+    width = BVH.values.shape[1]
+    drift = 3 * np.sin(seconds * rng.uniform(0.5, 1.5, width) + rng.uniform(0, 6, width))
+    drift[:, :6] = 0
+    return source_of(replace(BVH, values=BVH.values + drift))
+
+
+@pytest.mark.parametrize("index", [WALK, SQUAT, RUN])
+def test_a_blended_loop_has_no_pop(index):
+    source, choices = limping(), {"loops": "all", "root_motion": "in-place", "rate": 30}
+    _, raw = clip_of(index, source, blend=False, **choices)
+    _, loop = clip_of(index, source, **choices)
+    assert np.abs(raw[-1] - raw[0]).max() > 0.005 * HEIGHT
+    assert np.allclose(loop[-1], loop[0], atol=1e-6)
+    steps = loop[:-1] - np.roll(loop[:-1], 1, axis=0)
+    for values in (steps, np.roll(steps, -1, axis=0) - steps):
+        sizes = np.linalg.norm(values, axis=(1, 2))
+        assert sizes[0] <= np.quantile(sizes[1:], 0.95)
+
+
+def test_blending_leaves_a_planted_foot_planted():
+    source, choices = limping(), {"loops": "all", "start_foot": "any"}
+    clip, raw = clip_of(WALK, source, blend=False, **choices)
+    shifts = source.ground.flatten(clip_of(WALK, source, **choices)[1] - raw)[:, source.body.feet]
+    planted = source.planted[clip.frames.astype(int)]
+    steps = np.abs(np.diff(shifts, axis=0))
+    down = planted[1:] & planted[:-1]
+    assert steps[down].sum() < 0.005 * HEIGHT < steps[~down].sum()
+
+
+@pytest.mark.parametrize("blend", [True, False])
+@pytest.mark.parametrize("foot", ["left", "right"])
+def test_a_gait_loop_starts_as_the_chosen_foot_lands(foot, blend):
+    clip, positions = clip_of(WALK, loops="cyclic", start_foot=foot, blend=blend)
+    side = ("left", "right").index(foot)
+    feet = positions[0, SOURCE.body.feet]
+    assert (feet[side] - feet[1 - side]) @ (positions[5, 0] - positions[0, 0]) > 0
+    assert np.linalg.norm(np.diff(positions[:, 0], axis=0), axis=1).max() < 0.03 * HEIGHT
+    if blend:
+        assert foot_plants(SOURCE, clip)[side][0] == 0
+
+
+@pytest.mark.parametrize("index", [WALK, RUN])
+def test_the_feet_land_in_turn_once_a_stride_even_on_a_treadmill(index):
+    action = TRUTH.actions[index]
+    strides = sum(action.start <= move.start < action.end for move in TRUTH.moves)
+    clip, _ = clip_of(index)
+    treadmill = list(split_bvh(BVH, TRUTH, ClipSettings(root_motion="in-place")).values())[index]
+    whole = replace(clip, frames=clip.frames - action.start)
+    for left, right in (foot_plants(SOURCE, clip), foot_plants(source_of(treadmill), whole)):
+        assert abs(len(left) - strides) <= 1
+        assert np.diff([frame in left for frame in sorted(left + right)]).all()
+
+
+def test_a_file_made_from_matrices_puts_the_joints_there():
+    rig, frames = SOURCE.rig, np.arange(0.0, 300, 20)
+    worlds = np.stack([rig.world(SOURCE.poses(frames), j) for j in range(len(rig.names))], axis=1)
+    worlds[:, 3:5, :3, 3] += 0.1
+    made = bvh_of(rig.names, rig.parents, worlds[0], worlds, 3)
+    assert np.allclose(made.take().values, worlds[..., :3, 3], atol=1e-4)
