@@ -66,10 +66,10 @@ class Fit:
         means, variances = in_units(chain.processes, centre, unit)
         return cls(
             _spans(corpus, path, numbers),
-            log_joint - corpus.bounds[-1] * corpus.dimensions * float(np.log(unit)),
+            log_joint - corpus.samples.size * float(np.log(unit)),
             means[order],
             variances[order],
-            chain.transitions()[order][:, order],
+            chain.processes.transitions[order][:, order],
             Hyperparameters.of(chain.learner.theta, unit),
             chain,
             path,
@@ -137,7 +137,7 @@ def corpus_of(samples: Floats, sizes: list[int], cut_scores: Sequence[Floats] | 
 def most_probable(chain: Chain, corpus: Corpus) -> Ints:
     """Return the best path (2, T) through a corpus under a refreshed chain's model."""
     path = np.zeros((2, corpus.bounds[-1]), np.int32)
-    model = chain.processes, chain.transitions(), chain.lengths.log_prior, chain.edges
+    model = chain.processes, chain.lengths.log_prior, chain.edges
     for span in corpus.spans:
         samples, cut_scores = corpus.samples[span], corpus.cut_scores[span]
         trace(samples, cut_scores, *model, NO_DICE, path[0, span], path[1, span])

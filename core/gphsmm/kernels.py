@@ -2,10 +2,7 @@
 
 A segmentation is two arrays: each sample's class (`labels`) and its place in its segment
 (`offsets`), so a segment starts where the offset is 0. K is the longest length, C the class count
-and D the number of dimensions. The state (offset j, class c) has the flat index j * C + c.
-
-Innermost loops count from zero over whole rows: any other index could be negative, for all the
-compiler knows, and that stops it from using vector instructions.
+and D the number of dimensions.
 """
 
 import math
@@ -15,18 +12,17 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..jit import kernel
-
-GROUP = 4
-"""The emission loop takes this many dimensions at once; samples are padded with zeros to suit."""
+from .lanes import LANES, exp, fill, highest, load, log, store, where_above
 
 SMOOTHING = 1.0
 """The alpha of equation 10."""
 
 # An ending that is this many nats behind the best one is below the resolution of float32.
-_NEGLIGIBLE = np.float32(20)
+_NEGLIGIBLE = 20.0
 # No sample costs more nats than this, so that a wild one cannot overflow the scores.
-_WORST = np.float32(1e6)
-_LOWEST = np.float32(-2e9)
+_WORST = 1e5
+# Tables start on one, or each vector would take two loads.
+_CACHE_LINE = 64
 
 
 class Tally(NamedTuple):
@@ -46,17 +42,19 @@ class Tally(NamedTuple):
 
 
 class Processes(NamedTuple):
-    """Each class's predictive distribution.
+    """The model: each class's predictive distribution, and which class follows which.
 
     Attributes:
         means: (C, D, K).
         variances: (C, K), noise included.
         scales: (C, D) factors on those variances.
+        transitions: (C, C) probabilities.
     """
 
     means: Floats
     variances: Floats
     scales: Floats
+    transitions: Floats
 
 
 @kernel
@@ -75,7 +73,7 @@ def count(tally: Tally, samples: Floats, labels: Ints, offsets: Ints, sign: floa
 
 @kernel
 def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple[float, float]:
-    """Work out each class's Gaussian process from the tally: equations 3 to 6.
+    """Work out each class's Gaussian process and transitions from the tally: equations 3-6, 10.
 
     The n samples at one offset act as one observation, their mean, with noise 1 / (n beta). So
     this is exact at O(K^3), however many samples there are.
@@ -89,25 +87,29 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
         The log marginal likelihood of the samples, and the one factor on all variances that
         would fit them best.
     """
-    counts, sums, squares, _ = tally
-    means, variances, scales = into
+    counts, sums, squares, followers = tally
+    means, variances, scales, transitions = into
     classes, longest, dimensions = sums.shape
     noise = theta[4]
-    width = (longest + dimensions + 7) // 8 * 8
-    gram = np.zeros((longest, width))
+    width = (longest + dimensions + LANES - 1) // LANES * LANES
+    memory, size = np.zeros((2 * longest + 2) * width), (2 * longest + 1) * width
+    gram = memory[np.int64(-memory.ctypes.data % _CACHE_LINE) // 8 :][:size].reshape(-1, width)
+    solved, row = gram[longest:], gram[2 * longest :]
     for j in range(longest):
         bell = theta[0] * np.exp(-0.5 * theta[1] * j * j) + theta[2]
         for k in range(longest - j):
             gram[k + j, k] = gram[k, k + j] = bell + theta[3] * k * (k + j)
 
     # With L L' the covariance of the observations, `solved` is inverse(L) [gram | observations],
-    # found row by row. It ends in spare rows of zeros, so that loops may take four at a time.
-    solved = np.zeros((longest + 3, width))
-    row, explained = np.zeros(width), np.zeros(width)
+    # found row by row. The posterior takes solved' solved from the prior.
     evidence, all_misfit, all_samples = 0.0, 0.0, 0.0
     for c in range(classes):
-        for k in range(width):
-            explained[k] = 0.0
+        leaving = classes * SMOOTHING
+        for b in range(classes):
+            leaving += followers[c, b]
+        for b in range(classes):
+            transitions[c, b] = (followers[c, b] + SMOOTHING) / leaving
+
         for d in range(dimensions):
             scales[c, d] = squares[c, d] / noise
         seen, total = 0, 0.0
@@ -115,40 +117,40 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
             n = counts[c, j]
             if n == 0:
                 continue
-            for k in range(width):
-                row[k] = gram[j, k]
-                solved[seen, k] = solved[seen + 1, k] = solved[seen + 2, k] = 0.0
             for d in range(dimensions):
-                row[longest + d] = sums[c, j, d] / n
+                gram[j, longest + d] = sums[c, j, d] / n
                 scales[c, d] -= sums[c, j, d] ** 2 / (n * noise)
-            for i in range(0, seen, 4):
-                r0, r1, r2, r3 = solved[i], solved[i + 1], solved[i + 2], solved[i + 3]
-                a0, a1, a2, a3 = r0[j], r1[j], r2[j], r3[j]
-                for k in range(width):
-                    row[k] -= a0 * r0[k] + a1 * r1[k] + a2 * r2[k] + a3 * r3[k]
-            pivot = row[j] + noise / n
-            evidence -= 0.5 * dimensions * np.log(pivot * n / noise)
+            for k in range(0, width, LANES):
+                rest = load(gram, (j, k))
+                for i in range(seen):
+                    rest -= solved[i, j] * load(solved, (i, k))
+                store(row, (0, k), rest)
+            pivot = row[0, j] + noise / n
             shrink = 1 / np.sqrt(pivot)
-            for k in range(width):
-                solved[seen, k] = row[k] * shrink
-                explained[k] += solved[seen, k] ** 2
+            for k in range(0, width, LANES):
+                store(solved, (seen, k), load(row, (0, k)) * shrink)
+            evidence -= 0.5 * dimensions * np.log(pivot * n / noise)
             seen += 1
             total += n
 
-        for k in range(longest):
-            variances[c, k] = gram[k, k] - explained[k] + noise
         for d in range(dimensions):
-            at = longest + d
-            for k in range(width):
-                row[k] = solved[seen, k] = solved[seen + 1, k] = solved[seen + 2, k] = 0.0
-            for i in range(0, seen, 4):
-                r0, r1, r2, r3 = solved[i], solved[i + 1], solved[i + 2], solved[i + 3]
-                a0, a1, a2, a3 = r0[at], r1[at], r2[at], r3[at]
-                for k in range(width):
-                    row[k] += a0 * r0[k] + a1 * r1[k] + a2 * r2[k] + a3 * r3[k]
+            for k in range(0, longest, LANES):
+                mean = fill(0.0)
+                for i in range(seen):
+                    mean += solved[i, longest + d] * load(solved, (i, k))
+                store(row, (0, k), mean)
             for k in range(longest):
-                means[c, d, k] = row[k]
-            misfit = max(scales[c, d] + explained[at], 0.0)
+                means[c, d, k] = row[0, k]
+        for k in range(0, width, LANES):
+            explained = fill(0.0)
+            for i in range(seen):
+                explained += load(solved, (i, k)) * load(solved, (i, k))
+            store(row, (0, k), explained)
+        for k in range(longest):
+            variances[c, k] = gram[k, k] - row[0, k] + noise
+
+        for d in range(dimensions):
+            misfit = max(scales[c, d] + row[0, longest + d], 0.0)
             all_misfit += misfit
             if trust == np.inf:
                 scales[c, d] = 1.0
@@ -167,8 +169,7 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
 def trace(
     samples: Floats,
     cut_scores: Floats,
-    processes: Processes,
-    transitions: Floats,
+    model: Processes,
     log_lengths: Floats,
     edges: Floats,
     dice: Floats,
@@ -178,136 +179,146 @@ def trace(
     """Segment a stretch by forward filtering and backward sampling: Algorithm 2.
 
     Args:
-        samples: (T, D padded to a multiple of GROUP).
+        samples: (T, D) float32.
         cut_scores: (T,) added to the log probability of a segment that starts at each sample.
-        transitions: (C, C) probabilities.
         log_lengths: (K,) of the lengths 1 to K.
-        edges: (2, K * C) log weights on the state of the first and of the last sample.
+        edges: (2, K, C) log weights on the offset and class of the first and of the last sample.
         dice: (T, 2) uniform draws; or none, (0, 2), for the most probable segmentation.
 
     Returns:
         The log of the sum over all segmentations, or with no dice that of the best one.
     """
-    means, variances, scales = processes
-    total, padded = samples.shape
+    means, variances, scales, transitions = model
+    total = len(samples)
     classes, dimensions, longest = means.shape
-    states = longest * classes
     greedy = len(dice) == 0
 
-    # A sample x in state i has the log density base[i] - sum_d (x[d] slope[d, i] - centre[d, i])^2.
-    width = (states + 15) // 16 * 16
-    slope, centre = np.zeros((padded, width), np.float32), np.zeros((padded, width), np.float32)
-    rows = np.zeros((4, width), np.float32)
-    base, closing, cost, ending = rows[0], rows[1], rows[2], rows[3]
-    owner, near = np.zeros(width, np.int32), np.zeros(width, np.int32)
-    scores = np.zeros(total * classes + width, np.float32)
-    unripe = states
-    for c in range(classes):
-        spread = 0.0
-        for d in range(dimensions):
-            spread += np.log(2 * np.pi * scales[c, d])
-        for j in range(longest):
-            i = j * classes + c
-            for d in range(dimensions):
-                slope[d, i] = 1 / np.sqrt(np.float32(2 * variances[c, j] * scales[c, d]))
-                centre[d, i] = slope[d, i] * means[c, d, j]
-            base[i] = -0.5 * (spread + dimensions * np.log(np.float32(variances[c, j])))
-            closing[i], owner[i] = log_lengths[j], c
-            scores[total * classes + i] = edges[0, i]
-            if log_lengths[j] > -np.inf:
-                unripe = min(unripe, j * classes)
-    closing = closing[unripe:]
+    # Every table has a column for each class, and classes lie along the vectors' lanes.
+    width, padded = (classes + LANES - 1) // LANES * LANES, (dimensions + 3) // 4 * 4
+    size = ((padded + 4) * longest + 2 * padded + classes + 1) * width
+    memory = np.zeros(size + LANES, np.float32)
+    score = memory[np.int64(-memory.ctypes.data % _CACHE_LINE) // 4 :][:size].reshape(-1, width)
+    alpha, base, gain = score[longest:], score[2 * longest :], score[3 * longest :]
+    centre, slope = score[4 * longest :], score[(padded + 4) * longest :]
+    sample, enter, follow = slope[padded:], slope[2 * padded :], slope[2 * padded + 1 :]
 
-    ends = np.zeros((total, classes), np.float32)
-    ended = np.zeros((total, classes), np.int32)
-    ways = np.zeros(classes)
+    # x at offset j has the log density base[j] - gain[j] sum_d (x[d] slope[d] - centre[j, d])^2.
+    for c in range(classes):
+        for d in range(dimensions):
+            slope[d, c] = 1 / np.sqrt(scales[c, d])
+            for j in range(longest):
+                centre[j * padded + d, c] = means[c, d, j] * slope[d, c]
+        for j in range(longest):
+            gain[j, c] = 0.5 / variances[c, j]
+        for b in range(classes):
+            follow[b, c] = transitions[b, c]
+    shortest, closing = longest, np.empty(longest, np.float32)
+    for c in range(0, width, LANES):
+        spread = fill(np.float32(0))
+        for d in range(dimensions):
+            spread += log(load(slope, (d, c)))
+        for j in range(longest):
+            store(base, (j, c), spread + 0.5 * dimensions * log(load(gain, (j, c)) * (1 / np.pi)))
+    for j in range(longest):
+        for c in range(width):
+            alpha[j, c] = edges[0, j, c] if c < classes else -np.inf
+        closing[j] = log_lengths[j]
+        if log_lengths[j] > -np.inf:
+            shortest = min(shortest, j)
+    for c in range(0, width, LANES):
+        store(enter, (0, c), load(alpha, (0, c)))
+        for j in range(1, longest):
+            store(score, (j - 1, c), load(alpha, (j, c)))
+
+    # Forward. score[j, c] is the log probability of all samples so far, with the newest at offset j
+    # in a segment of class c, less what `likelihood` holds. Adding that length's prior gives
+    # alpha[t][j + 1][c] of equation 8. Only its sum over lengths is kept, in `ends`, and one length
+    # that is drawn now for the way back.
+    ends, ended = np.empty((total, width), np.float32), np.empty((total, width), np.float32)
     likelihood, shift = 0.0, np.float32(0)
     for t in range(total):
-        at = (total - t) * classes
-        score = scores[at : at + width]
-        for d in range(0, padded, GROUP):
-            x0, x1, x2, x3 = samples[t, d], samples[t, d + 1], samples[t, d + 2], samples[t, d + 3]
-            a0, a1, a2, a3 = slope[d], slope[d + 1], slope[d + 2], slope[d + 3]
-            b0, b1, b2, b3 = centre[d], centre[d + 1], centre[d + 2], centre[d + 3]
-            for i in range(width):
-                e0, e1 = x0 * a0[i] - b0[i], x1 * a1[i] - b1[i]
-                e2, e3 = x2 * a2[i] - b2[i], x3 * a3[i] - b3[i]
-                cost[i] += e0 * e0 + e1 * e1 + e2 * e2 + e3 * e3
-        for i in range(width):
-            score[i] += base[i] - min(cost[i], _WORST) - shift
-            cost[i] = 0
+        top = fill(np.float32(-np.inf))
+        for c in range(0, width, LANES):
+            for d in range(dimensions):
+                store(sample, (d, c), samples[t, d] * load(slope, (d, c)))
+            for d in range(0, padded, 4):
+                x0, x1 = load(sample, (d, c)), load(sample, (d + 1, c))
+                x2, x3 = load(sample, (d + 2, c)), load(sample, (d + 3, c))
+                for j in range(longest):
+                    at = j * padded + d
+                    e0, e1 = x0 - load(centre, (at, c)), x1 - load(centre, (at + 1, c))
+                    e2, e3 = x2 - load(centre, (at + 2, c)), x3 - load(centre, (at + 3, c))
+                    distance = load(alpha, (j, c)) if d else fill(np.float32(0))
+                    store(alpha, (j, c), distance + e0 * e0 + e1 * e1 + e2 * e2 + e3 * e3)
+            before = load(enter, (0, c))
+            for j in range(longest):
+                cost = load(alpha, (j, c)) * load(gain, (j, c))
+                after = before + load(base, (j, c)) - where_above(cost, _WORST, _WORST, cost)
+                before = load(score, (j, c)) - shift
+                store(score, (j, c), after)
+            for j in range(shortest, longest):
+                closed = load(score, (j, c)) + closing[j]
+                top = where_above(closed, top, closed, top)
         likelihood += shift
         if t == total - 1:
             break
 
-        ripe = score[unripe:states]
-        top = np.int32(_LOWEST)
-        for i in range(len(ripe)):
-            ending[i] = ripe[i] + closing[i]
-            top = max(top, np.int32(max(ending[i], _LOWEST)))
-        shift = np.float32(top) if top > _LOWEST else np.float32(0)
-        found = 0
-        for i in range(len(ripe)):
-            near[found] = i
-            found += ending[i] - shift > -_NEGLIGIBLE
-        for n in range(found):
-            i = near[n]
-            c = owner[i]
-            weight = np.exp(ending[i] - shift)
-            if not greedy:
-                ends[t, c] += weight
-                ending[i] = ends[t, c]
-            elif weight > ends[t, c]:
-                ends[t, c], ended[t, c] = weight, unripe + i
-        if not greedy:
-            for n in range(found - 1, -1, -1):
-                i = near[n]
-                c = owner[i]
-                if ending[i] >= dice[t, 0] * ends[t, c]:
-                    ended[t, c] = unripe + i
-        for c in range(classes):
-            ways[c] = 0
-        for b in range(classes):
-            if ends[t, b] > 0:
-                for c in range(classes):
-                    way = ends[t, b] * transitions[b, c]
-                    ways[c] = max(ways[c], way) if greedy else ways[c] + way
-        for c in range(classes):
-            scores[at - classes + c] = np.log(np.float32(ways[c])) + shift + cut_scores[t + 1]
+        shift = highest(top) if highest(top) > -np.inf else np.float32(0)
+        for c in range(0, width, LANES):
+            mass = fill(np.float32(0))
+            for j in range(shortest, longest):
+                behind = load(score, (j, c)) + closing[j] - shift
+                weight = where_above(behind, -_NEGLIGIBLE, exp(behind), 0)
+                mass = where_above(weight, mass, weight, mass) if greedy else mass + weight
+                store(alpha, (j, c), mass)
+            wanted, drawn = mass * (1.0 if greedy else 1 - dice[t, 0]), fill(np.float32(0))
+            for j in range(longest - 1, shortest - 1, -1):
+                drawn = where_above(wanted, load(alpha, (j, c)), drawn, j)
+            store(ends, (t, c), mass)
+            store(ended, (t, c), drawn)
+        for c in range(0, width, LANES):
+            mass = fill(np.float32(0))
+            for b in range(classes):
+                weight = ends[t, b] * load(follow, (b, c))
+                mass = where_above(weight, mass, weight, mass) if greedy else mass + weight
+            store(enter, (0, c), where_above(mass, 0, log(mass) + cut_scores[t + 1], -np.inf))
 
-    weights = np.zeros(states)
-    peak, mass = -np.inf, 0.0
-    for i in range(states):
-        weights[i] = scores[classes + i] + edges[1, i]
-        peak = max(peak, weights[i])
-    for i in range(states):
-        weights[i] = np.exp(weights[i] - peak)
-        mass += weights[i]
+    # Backward. Each class is weighed by its transition into the one drawn just before.
+    weights = np.zeros(longest * classes)
+    peak, whole = -np.inf, 0.0
+    for j in range(longest):
+        for c in range(classes):
+            weights[j * classes + c] = score[j, c] + edges[1, j, c]
+            peak = max(peak, weights[j * classes + c])
+    for i in range(len(weights)):
+        weights[i] = np.exp(weights[i] - peak) if weights[i] > peak - _NEGLIGIBLE else 0.0
+        whole += weights[i]
     t = total - 1
-    state = _choose(weights, -1.0 if greedy else dice[t, 1])
+    state = _choose(weights, len(weights), -1.0 if greedy else dice[t, 1])
+    offset, c = state // classes, state % classes
     while True:
-        c = state % classes
-        for j in range(state // classes, -1, -1):
+        for j in range(offset, -1, -1):
             labels[t], offsets[t] = c, j
             t -= 1
             if t < 0:
-                return likelihood + peak + (0.0 if greedy else np.log(mass))
+                return likelihood + peak + (0.0 if greedy else np.log(whole))
         for b in range(classes):
-            ways[b] = ends[t, b] * transitions[b, c]
-        state = ended[t, _choose(ways, -1.0 if greedy else dice[t, 1])]
+            weights[b] = ends[t, b] * transitions[b, c]
+        c = _choose(weights, classes, -1.0 if greedy else dice[t, 1])
+        offset = int(ended[t, c])
 
 
 @kernel
-def _choose(weights: Floats, die: float) -> int:
+def _choose(weights: Floats, size: int, die: float) -> int:
     """Draw an index in proportion to its weight, or with a `die` below zero take the heaviest."""
     total, best = 0.0, 0
-    for i in range(len(weights)):
+    for i in range(size):
         total += weights[i]
         if weights[i] > weights[best]:
             best = i
     if die >= 0:
         left = die * total
-        for i in range(len(weights)):
+        for i in range(size):
             left -= weights[i]
             if left < 0:
                 return i

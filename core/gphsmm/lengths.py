@@ -54,7 +54,7 @@ class Lengths:
             )
 
     def state_edges(self, classes: int) -> Floats:
-        """Return `edges` for the flat states (2, K * C); any class is as likely to come first."""
-        edges = self.edges.repeat(classes, axis=1)
+        """Return `edges` for each class, (2, K, C); any class is as likely to come first."""
+        edges = self.edges[:, :, None].repeat(classes, axis=2)
         edges[0] -= np.log(classes)
         return edges

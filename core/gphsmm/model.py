@@ -19,8 +19,6 @@ from .sampler import Chain, Corpus, path_of, random_path
 Segments = Sequence[tuple[int, int, int]]
 
 _DEFAULT_MEAN_LENGTH = 20.0
-# A class's own noise outweighs the shared level once it holds this many segments.
-_TRUSTED_SEGMENTS = 3
 _CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
 # The search for a class count stops after this many counts in a row that fit worse.
 _PATIENCE = 3
@@ -97,7 +95,8 @@ class GPHSMM:
         for sequence in sequences:
             lengths.check(len(sequence))
         given = None if initial is None else _given_path(initial, corpus, lengths, classes)
-        theta, trust = first_guess(lengths.mean), _TRUSTED_SEGMENTS * float(lengths.mean)
+        # A class's own noise outweighs the shared level once it holds more than a segment.
+        theta, trust = first_guess(lengths.mean), float(lengths.mean)
         if self.hyperparameters is not None:
             theta, trust = self.hyperparameters.theta(unit), np.inf
 

@@ -51,15 +51,15 @@ def rescaled(theta: Floats, factor: float) -> Floats:
 
 
 def first_guess(mean_length: float) -> Floats:
-    """Return theta for data of unit variance: paths that turn a few times within a segment."""
-    return np.array([0.2, (6 / mean_length) ** 2, 0.3, 0.1 / mean_length**2, 0.25])
+    """Return theta for data of unit variance: smooth paths, and noise that forgives much."""
+    return np.array([0.1, (4 / mean_length) ** 2, 0.1, 0.01 / mean_length**2, 0.5])
 
 
 def blank(classes: int, longest: int, dimensions: int) -> tuple[Tally, Processes]:
     """Return an empty tally, and room for the processes that follow from it."""
     by_offset, by_dimension = (classes, longest), (classes, dimensions)
     tally = by_offset, (classes, longest, dimensions), by_dimension, (classes, classes)
-    processes = (classes, dimensions, longest), by_offset, by_dimension
+    processes = (classes, dimensions, longest), by_offset, by_dimension, (classes, classes)
     return Tally(*map(np.zeros, tally)), Processes(*map(np.zeros, processes))
 
 
@@ -70,16 +70,14 @@ class Learner:
         self.theta = theta
         self._trust = trust
         self._steps = [_STEP] * 4
-        self._turn = 0
 
-    def improve(self, tally: Tally, scratch: Processes, trials: int) -> None:
-        """Try a step in the next `trials` parameters of the kernel, then fit the noise.
+    def improve(self, tally: Tally, scratch: Processes, kernel: bool = True) -> None:
+        """Try one step in each of the `kernel`'s parameters, then fit the noise.
 
         A parameter keeps its direction for as long as its steps succeed.
         """
         best, level = regress(self.theta, self._trust, tally, scratch)
-        for _ in range(trials):
-            which, self._turn = self._turn, (self._turn + 1) % 4
+        for which in range(4 if kernel else 0):
             trial = self.theta.copy()
             trial[which] *= self._steps[which]
             evidence, trial_level = regress(trial, self._trust, tally, scratch)
@@ -114,7 +112,7 @@ def posterior(
         trust = float(np.mean(lengths))
         learner = Learner(first_guess(trust), trust)
         for _ in range(10):
-            learner.improve(tally, processes, trials=4)
+            learner.improve(tally, processes)
         regress(learner.theta, trust, tally, processes)
     else:
         regress(hyperparameters.theta(unit), np.inf, tally, processes)
@@ -149,7 +147,7 @@ def joined(sequences: Sequence[Floats]) -> Floats:
 
 def in_units(processes: Processes, centre: Floats, unit: float) -> tuple[Floats, Floats]:
     """Return the means and variances (classes, offsets, dimensions) in the data's own units."""
-    means, variances, scales = processes
+    means, variances, scales, _ = processes
     return (
         means.transpose(0, 2, 1) * unit + centre,
         variances[:, :, None] * scales[:, None, :] * unit**2,

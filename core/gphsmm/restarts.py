@@ -22,6 +22,8 @@ def best_of(
     progress: Progress,
 ) -> tuple[float, Result]:
     """Return the highest (score, result) of run(0), run(1)...; of equal scores, the first."""
+    if runs == 1:
+        return run(0, progress)
     workers = min(threads or os.cpu_count() or 1, runs)
     stop = Event()
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..progress import Progress
-from .kernels import GROUP, SMOOTHING, count, regress, trace
+from .kernels import SMOOTHING, count, regress, trace
 from .lengths import Lengths
 from .process import Learner, blank
 
@@ -26,23 +26,19 @@ class Corpus:
     """Sequences, end to end, as the kernels take them.
 
     Attributes:
-        samples: (T, dimensions padded with zeros) float32.
+        samples: (T, dimensions) float32.
         bounds: Where each sequence starts, then T.
         cut_scores: (T,) float32 log prior on a cut before each sample.
     """
 
     samples: Floats
-    dimensions: int
     bounds: tuple[int, ...]
     cut_scores: Floats
 
     @classmethod
     def of(cls, samples: Floats, sizes: Sequence[int], cut_scores: Floats) -> "Corpus":
-        total, dimensions = samples.shape
-        padded = np.zeros((total, -(-dimensions // GROUP) * GROUP), np.float32)
-        padded[:, :dimensions] = samples
         bounds = (0, *np.cumsum(sizes).tolist())
-        return cls(padded, dimensions, bounds, cut_scores.astype(np.float32))
+        return cls(samples.astype(np.float32, order="C"), bounds, cut_scores.astype(np.float32))
 
     @property
     def spans(self) -> list[slice]:
@@ -64,7 +60,7 @@ class Chain:
         self.learner = Learner(theta, trust)
         self.edges = lengths.state_edges(classes)
         self.path = np.zeros((2, len(corpus.samples)), np.int32)
-        self.tally, self.processes = blank(classes, lengths.longest, corpus.dimensions)
+        self.tally, self.processes = blank(classes, lengths.longest, corpus.samples.shape[1])
 
     def start_from(self, path: Ints) -> None:
         self.path[:] = path
@@ -76,9 +72,9 @@ class Chain:
     def run(self, sweeps: int, random: np.random.Generator, progress: Progress) -> None:
         for sweep in range(sweeps):
             self.sweep(random, lambda done, sweep=sweep: progress((sweep + done) / sweeps))
-            if self.trust < np.inf:
+            if self.trust < np.inf and (sweeps - sweep) % 2:
                 # Until segments line up, any kernel but a flat one looks wrong.
-                self.learner.improve(self.tally, self.processes, 2 if 3 * sweep >= sweeps else 0)
+                self.learner.improve(self.tally, self.processes, kernel=3 * sweep > sweeps)
 
     def sweep(self, random: np.random.Generator, progress: Progress) -> None:
         """Hold out each block in turn, and draw its segments from what the rest has taught."""
@@ -94,14 +90,13 @@ class Chain:
             for side, sample in enumerate((0, -1)):
                 if pinned[side]:
                     edges[side] = -np.inf
-                    edges[side, offsets[sample] * self.classes + labels[sample]] = 0.0
+                    edges[side, offsets[sample], labels[sample]] = 0.0
             count(self.tally, samples, labels, offsets, -1.0)
             self.refresh()
             trace(
                 samples,
                 corpus.cut_scores[block],
                 self.processes,
-                self.transitions(),
                 self.lengths.log_prior,
                 edges,
                 random.random((len(labels), 2)),
@@ -131,11 +126,6 @@ class Chain:
         """Bring `processes` up to date. Return the log marginal likelihood of what is tallied."""
         return regress(self.learner.theta, self.trust, self.tally, self.processes)[0]
 
-    def transitions(self) -> Floats:
-        """Equation 10."""
-        smoothed = self.tally.transitions + SMOOTHING
-        return smoothed / smoothed.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
-
     def log_joint(self) -> float:
         """Return log p(samples, segmentation), with processes and transitions integrated out."""
         offsets, bounds = self.path[1], np.array(self.corpus.bounds)
@@ -143,7 +133,7 @@ class Chain:
         is_cut[bounds[:-1]] = False
         cuts = np.flatnonzero(is_cut)
         prior = self.lengths.log_prior[offsets[cuts - 1]].sum() + self.corpus.cut_scores[cuts].sum()
-        prior += self.edges[0, offsets[bounds[:-1]] * self.classes].sum()
+        prior += self.edges[0, offsets[bounds[:-1]], 0].sum()
         prior += self.lengths.edges[1, offsets[bounds[1:] - 1]].sum()
         counts = self.tally.transitions
         order = _log_rising(SMOOTHING, counts) - _log_rising(
@@ -175,10 +165,12 @@ def random_path(
     means = np.add.reduceat(corpus.samples, starts) / sizes[:, None]
     squares = np.add.reduceat(np.square(corpus.samples), starts) / sizes[:, None]
     looks = np.hstack([means, np.sqrt(np.maximum(squares - means**2, 0))])
+    norms = np.square(looks).sum(axis=1)
     distances = np.empty((classes, len(starts)))
     nearest = np.full(len(starts), 1e30)
     for label, luck in enumerate(random.exponential(size=distances.shape)):
-        distances[label] = np.square(looks - looks[np.argmax(nearest / luck)]).sum(axis=1)
+        seed = (nearest / luck).argmax()
+        distances[label] = norms + norms[seed] - looks @ (2 * looks[seed])
         nearest = np.minimum(nearest, distances[label])
     return path_of(distances.argmin(axis=0), sizes)
 
