@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .body import Body, find_body
 from .errors import TakecutError
-from .limbs import limb_positions
+from .limbs import POINTS, STANDING, limb_positions
 from .rate import guess_fps
 from .segmentation import Curve
 from .take import Take
@@ -21,8 +21,8 @@ VELOCITY_SECONDS = 0.15
 """Velocities are multiplied by this, to be distances like the pose."""
 
 _COMPONENTS = 16
-_SERIES_SPREAD = 0.3
-"""A series has no leg to measure by, so it is scaled to vary about as much as a body does."""
+_SERIES_SPREAD = 0.8
+"""A series has no leg to measure by, so it is scaled to vary as a vigorous body does."""
 _LEAST_MOTION = 1e-4
 _BLOCK_FRAMES = 4096
 
@@ -37,6 +37,7 @@ class Motion:
         limb_path: (frames, channels) as `limbs.py` lays them out; for a series, its own columns.
         stride: (frames, 4) how far the root goes left, forward and up in each frame, and how far it
             turns left in radians. A series has no columns here.
+        whole_body: It has legs and arms, and no bones were singled out.
     """
 
     path: Floats
@@ -45,6 +46,7 @@ class Motion:
     fps: float
     fps_guessed: bool = False
     body: Body | None = None
+    whole_body: bool = False
     wanted_rate: float = SAMPLE_RATE
 
     @classmethod
@@ -63,7 +65,7 @@ class Motion:
         _check_moves(np.ptp(path, axis=0).max() + np.abs(stride).sum())
         fps = take.fps or guess_fps(path, stride)
         limbs = limb_positions(take, body, axes) if body.legs else path
-        return cls(path, limbs, stride, fps, take.fps is None, body)
+        return cls(path, limbs, stride, fps, take.fps is None, body, bool(body.legs and not bones))
 
     def at_rate(self, rate: float) -> "Motion":
         """Return the same motion with about `rate` samples a second, and never more than frames."""
@@ -116,13 +118,24 @@ class Motion:
     @cached_property
     def velocity(self) -> Floats:
         """(samples, components + 3) of the pose and the root, times `VELOCITY_SECONDS`."""
-        change = np.gradient(self.pose, axis=0) * self.rate
-        return np.hstack([change, self.travel[:, :3]]) * VELOCITY_SECONDS
+        return np.hstack([self.change(self.pose), self.travel[:, :3] * VELOCITY_SECONDS])
 
     @cached_property
     def limbs(self) -> Floats:
         """(samples, channels) `limb_path`, then `travel` times `VELOCITY_SECONDS`."""
         return np.hstack([self._sampled(self.limb_path), self.travel * VELOCITY_SECONDS])
+
+    @cached_property
+    def posture(self) -> Floats:
+        """(samples, channels) `pose`, with half the weight given to a whole body's limbs."""
+        if not self.whole_body:
+            return self.pose
+        limbs = self.limbs[:, : len(STANDING)] / np.sqrt(len(POINTS))
+        return np.asarray(np.hstack([limbs, self.pose]) / np.sqrt(2))
+
+    def change(self, values: Floats) -> Floats:
+        """Return the velocity of (samples, channels), times `VELOCITY_SECONDS`."""
+        return np.asarray(np.gradient(values, axis=0) * (self.rate * VELOCITY_SECONDS))
 
     def _sampled(self, values: Floats) -> Floats:
         """Average over each sample's span, counting the frames at its ends by their share."""

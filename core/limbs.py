@@ -5,7 +5,7 @@ Positions are (left, forward, up) from between the hips, in leg lengths.
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Bools, Floats
 from .body import Body
 from .take import Take
 
@@ -20,6 +20,16 @@ HANDS, FEET, KNEES, CHEST = slice(0, 2), slice(2, 4), slice(4, 6), 6
 
 TRUNK, ARM = 0.6, 0.6
 _HALF_HIPS, _HALF_SHOULDERS = 0.1, 0.2
+
+STANDING = np.array(
+    [
+        *(0.25, 0.05, 0.0, -0.25, 0.05, 0.0),
+        *(0.1, 0.0, -1.0, -0.1, 0.0, -1.0),
+        *(0.1, 0.05, -0.5, -0.1, 0.05, -0.5),
+        *(0.0, 0.0, TRUNK),
+    ]
+)
+"""The `POINTS` of a person at ease."""
 
 
 def limb_positions(take: Take, body: Body, axes: Floats) -> Floats:
@@ -48,3 +58,10 @@ def limb_positions(take: Take, body: Body, axes: Floats) -> Floats:
 def points(limbs: Floats) -> Floats:
     """Return (samples, 7, 3): the `POINTS` in a "limbs" curve."""
     return limbs[:, : 3 * len(POINTS)].reshape(len(limbs), -1, 3)
+
+
+def in_t_pose(limbs: Floats) -> Bools:
+    """Return (samples,): whether a person stands with both arms straight out to the sides."""
+    pose = STANDING.reshape(-1, 3).copy()
+    pose[HANDS] = [[side * (_HALF_SHOULDERS + ARM), 0, TRUNK] for side in (1, -1)]
+    return np.asarray(np.linalg.norm(points(limbs) - pose, axis=2).max(axis=1) < ARM / 2)

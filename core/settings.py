@@ -24,19 +24,20 @@ class Option:
     methods: tuple[Method, ...] = ("auto", "gp-hsmm", "ts-wmcs")
 
 
-def _setting(default: object, *about: Any, **more: Any) -> Any:
+def setting(default: object, *about: Any, **more: Any) -> Any:
+    """Declare a dataclass field with this default; the rest makes its `Option`."""
     return field(default=default, metadata={"option": Option(*about, **more)})
 
 
 def _length(label: str, about: str, *methods: Method) -> Any:
-    return _setting(None, label, about, float, "seconds", (0.05, 600), methods=methods)
+    return setting(None, label, about, float, "seconds", (0.05, 600), methods=methods)
 
 
 @dataclass(frozen=True)
 class Settings:
     """How to segment. `None` means: work it out from the take."""
 
-    method: Method = _setting(
+    method: Method = setting(
         "auto",
         "Method",
         "How to find the cuts",
@@ -47,7 +48,7 @@ class Settings:
             "ts-wmcs": "Cuts where the motion bends, for dance and acting where nothing repeats",
         },
     )
-    level: Level = _setting(
+    level: Level = setting(
         "actions",
         "Level",
         "Which segments to write",
@@ -57,22 +58,20 @@ class Settings:
             "moves": "Single repetitions and gestures, such as one stride or one kick",
         },
     )
-    detail: int = _setting(
-        0, "Detail", "Fewer segments below zero, more above", int, limits=(-3, 3)
-    )
-    fps: float | None = _setting(
+    detail: int = setting(0, "Detail", "Fewer segments below zero, more above", int, limits=(-3, 3))
+    fps: float | None = setting(
         None, "Capture Rate", "The rate at which the take was captured", float, "fps", (0.1, 10_000)
     )
-    bones: tuple[str, ...] = _setting(
+    bones: tuple[str, ...] = setting(
         (), "Bones", "Look at these bones, or these columns of a table, only", tuple
     )
-    start_frame: int | None = _setting(
+    start_frame: int | None = setting(
         None, "Start", "First source frame to look at, counted from 0", int, "frames", (0, 10**9)
     )
-    end_frame: int | None = _setting(
+    end_frame: int | None = setting(
         None, "End", "Source frame to stop before", int, "frames", (1, 10**9)
     )
-    classes: int | None = _setting(
+    classes: int | None = setting(
         None, "Classes", "How many kinds of motion to tell apart", int, limits=(1, 200)
     )
     min_seconds: float | None = _length(
@@ -80,7 +79,7 @@ class Settings:
     )
     mean_seconds: float | None = _length("Typical", "Mean length of a segment", "gp-hsmm")
     max_seconds: float | None = _length("Longest", "Longest segment", "gp-hsmm")
-    epsilon: float = _setting(
+    epsilon: float = setting(
         0.05,
         "Epsilon",
         "How far above its mean the warp must rise for a cut",
@@ -88,7 +87,7 @@ class Settings:
         limits=(-1, 1),
         methods=("ts-wmcs",),
     )
-    restarts: int = _setting(
+    restarts: int = setting(
         16,
         "Restarts",
         "Chains to run; the most likely one is kept",
@@ -96,7 +95,7 @@ class Settings:
         limits=(1, 10_000),
         methods=("gp-hsmm",),
     )
-    seed: int = _setting(
+    seed: int = setting(
         0, "Seed", "The same take and seed give the same result", int, limits=(0, 2**31 - 1)
     )
 
@@ -104,10 +103,10 @@ class Settings:
         if isinstance(self.bones, str):
             raise TakecutError(f"bones must be a list of names: use [{self.bones!r}]")
         object.__setattr__(self, "bones", tuple(self.bones))
-        for setting in fields(self):
-            value = getattr(self, setting.name)
-            if value is not None or setting.default is not None:
-                _check(setting.name, value, OPTIONS[setting.name])
+        for declared in fields(self):
+            value = getattr(self, declared.name)
+            if value is not None or declared.default is not None:
+                check_value(declared.name, value, OPTIONS[declared.name])
         given = (self.min_seconds, self.mean_seconds, self.max_seconds)
         lengths = [seconds for seconds in given if seconds is not None]
         if lengths != sorted(lengths):
@@ -117,7 +116,7 @@ class Settings:
 OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
 
 
-def _check(name: str, value: Any, option: Option) -> None:
+def check_value(name: str, value: Any, option: Option) -> None:
     if option.choices and value not in option.choices:
         raise TakecutError(f"{name} must be one of {', '.join(option.choices)}, not {value!r}")
     if option.limits:

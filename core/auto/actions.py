@@ -8,87 +8,120 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..draft import Tiling
 from ..features import VELOCITY_SECONDS, Motion, principal_axes
-from ..progress import Progress
+from ..progress import Progress, part
 from ..settings import Settings
 from .decode import decode
-from .gaussians import Samples, joining_costs
-from .merging import CLASS_COST, CUT_COST, Runs, merge_by_detail
+from .gaussians import FLOOR, Samples, description_length, joining_costs
+from .merging import CLASS_COST, CUT_COST, Runs, class_cost, merge_by_detail
 
-SHORTEST_SECONDS = 2.0
-FIRST_SECONDS = 1.5
-DIMENSIONS = 20
+SHORTEST_SECONDS = 1.5
+DIMENSIONS = 16
 VELOCITY_WEIGHT = 0.5
-TRAVEL_WEIGHT = 0.3
-ACC = 0.5
-SHARP = 3.0
-SOFT = 0.2
+SHARED_VARIANCE = 0.06
+"""Every class also gets this share of the take's variance, so wide gestures split no action."""
+
+_STARTING_SECONDS = (1.5, 2.2)
+"""The search starts from one class per this long, once for each, and keeps the better result."""
 _WINDOW_SECONDS = 40.0
+_TRANSITION_SECONDS = 1.0
+_SURE_NATS = 10.0
+"""The most that one sample's preference between two classes counts for, in placing a cut..."""
+_SOFTNESS_SECONDS = 0.15
+"""...and how long such a preference must last to change the odds by e."""
+REST_WEIGHT = 5.0
 
 
 def action_samples(motion: Motion) -> Samples:
-    """The features by which actions are told apart."""
-    components = motion.pose.shape[1]
-    velocity = motion.velocity * VELOCITY_WEIGHT
-    velocity[:, components:] *= TRAVEL_WEIGHT / VELOCITY_WEIGHT
-    acceleration = np.gradient(velocity, axis=0) * motion.rate * VELOCITY_SECONDS * ACC
-    values = np.hstack([motion.pose, velocity, acceleration])
+    """Return the features by which actions are told apart."""
+    velocity = np.hstack([motion.change(motion.posture), motion.travel[:, :3] * VELOCITY_SECONDS])
+    values = np.hstack([motion.posture, velocity * VELOCITY_WEIGHT])
     values -= values.mean(axis=0)
-    return Samples(values @ principal_axes(values, DIMENSIONS), motion.rate)
+    values = values @ principal_axes(values, DIMENSIONS)
+    # Shrinking a component is the same as raising its floor.
+    shrink = np.sqrt(1 + SHARED_VARIANCE * values.var(axis=0) / FLOOR**2)
+    return Samples(values / shrink, motion.rate)
 
 
-def find_actions(motion: Motion, settings: Settings, progress: Progress) -> dict[int, Tiling]:
-    """Return the actions at each value of Detail."""
+def find_actions(
+    motion: Motion, cut_scores: Floats, settings: Settings, progress: Progress
+) -> dict[int, Tiling]:
+    """Return the actions at each Detail. `cut_scores` (samples + 1,) draw their cuts to rests."""
     samples = action_samples(motion)
     seconds = settings.min_seconds if settings.level == "actions" else None
-    shortest = max(1, round((seconds or SHORTEST_SECONDS) * motion.rate))
-    settle = partial(_settled, samples, shortest)
-    count = max(1, round(len(samples) / motion.rate / FIRST_SECONDS))
-    bounds = np.unique(np.arange(count + 1) * len(samples) // count)
-    runs = settle(Runs(bounds, np.arange(len(bounds) - 1)))
-    found = merge_by_detail(samples, runs, settle, settings, progress)
-    return {detail: _refined(motion, samples, runs) for detail, runs in found}
+    settle = partial(_settled, samples, max(1, round((seconds or SHORTEST_SECONDS) * motion.rate)))
+    searches = []
+    for index, seconds in enumerate(_STARTING_SECONDS):
+        count = max(round(len(samples) / motion.rate / seconds), settings.classes or 1)
+        bounds = np.unique(np.arange(count + 1) * len(samples) // count)
+        runs = settle(Runs(bounds, np.arange(len(bounds) - 1)))
+        step = part(progress, index / len(_STARTING_SECONDS), (index + 1) / len(_STARTING_SECONDS))
+        searches.append(dict(merge_by_detail(samples, runs, settle, settings, step)))
+    best = {
+        detail: min((found[detail] for found in searches), key=partial(_cost, samples, detail))
+        for detail in searches[0]
+    }
+    placed = {runs: _placed(motion, samples, runs, cut_scores) for runs in set(best.values())}
+    return {detail: placed[runs] for detail, runs in best.items()}
+
+
+def _cost(samples: Samples, detail: int, runs: Runs) -> float:
+    fit = float(description_length(samples.moments(runs.bounds, runs.classes)).sum())
+    return fit + class_cost(detail) * runs.count + CUT_COST * len(runs.classes)
 
 
 def _settled(samples: Samples, shortest: int, runs: Runs) -> Runs:
-    """Decode again with the classes as they now are.
+    """Decode with the classes as they are; if that moved a cut, once more."""
+    decoded = _decoded(samples, shortest, runs)
+    same = np.array_equal(decoded.bounds, runs.bounds)
+    return decoded if same else _decoded(samples, shortest, decoded)
 
-    Each window tries only the classes already in it, which keeps the time linear. Windows meet in
-    the middle of a segment, where no cut is near.
+
+def _decoded(samples: Samples, shortest: int, runs: Runs) -> Runs:
+    """Each window tries only the classes already in it, which keeps the time linear.
+
+    Windows meet in the middle of a segment, where no cut is near.
     """
     moments = samples.moments(runs.bounds, runs.classes)
-    middles = (runs.bounds[1:-2] + runs.bounds[2:-1]) // 2
-    seams = middles[np.flatnonzero(np.diff(middles // (_WINDOW_SECONDS * samples.rate))) + 1]
-    if len(samples) < 2 * _WINDOW_SECONDS * samples.rate:
-        seams = seams[:0]
+    window = _WINDOW_SECONDS * samples.rate
+    middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
+    middles = middles[middles < len(samples) - window]
+    seams = middles[np.flatnonzero(np.diff(middles // window, prepend=0))]
     classes = []
     for start, end in pairwise([0, *seams, len(samples)]):
         first, last = np.searchsorted(runs.bounds, [start, end - 1], side="right")
         present = np.unique(runs.classes[first - 1 : last])
         scores = samples.scores(moments[present], start, end)
-        classes.append(present[decode(scores, np.full(end - start, CUT_COST), shortest)])
+        classes.append(present[decode(scores, CUT_COST, shortest)])
     return Runs.of(np.arange(len(samples) + 1), np.concatenate(classes))
 
 
-def _refined(motion: Motion, samples: Samples, runs: Runs) -> Tiling:
-    """Put each cut at the centre of its transition, between samples, and judge it."""
+def _placed(motion: Motion, samples: Samples, runs: Runs, cut_scores: Floats) -> Tiling:
+    """Put each cut at the centre of its transition, to the frame, and judge it."""
     moments = samples.moments(runs.bounds, runs.classes)
     bounds = runs.bounds.astype(float)
     spread = np.zeros(len(runs.classes))
-    middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
-    for cut, (start, end) in enumerate(pairwise(middles), start=1):
-        before, after = samples.scores(moments[runs.classes[cut - 1 : cut + 1]], start, end).T
-        # Bounded, since a few samples far from both classes say little about where the change is.
-        lead = np.cumsum(np.tanh((before - after) * samples.rate / SHARP)) / samples.rate
-        weights = np.exp((lead - lead.max()) / SOFT)
+    reach = int(_TRANSITION_SECONDS * samples.rate)
+    for index, (start, end) in enumerate(pairwise((runs.bounds[:-1] + runs.bounds[1:]) // 2), 1):
+        cut = runs.bounds[index]
+        # Classes fitted to the transition itself would only vote for the cut where it is.
+        near = [cut - min(reach, (cut - start) // 3), cut, cut + min(reach, (end - cut) // 3)]
+        sides = moments[runs.classes[index - 1 : index + 1]]
+        sides = sides - samples.moments(np.array(near), np.arange(2))
+        before, after = samples.scores(sides, start, end).T * samples.rate
+        lead = np.cumsum(np.tanh((before - after) / _SURE_NATS)) / samples.rate
         places = np.arange(start, end) + 1
-        bounds[cut] = np.average(places, weights=weights)
-        spread[cut] = np.sqrt(np.average((places - bounds[cut]) ** 2, weights=weights))
-    return Tiling(motion.frames_at(bounds), runs.classes, contrast(samples, runs.bounds))
+        odds = lead / _SOFTNESS_SECONDS + REST_WEIGHT * cut_scores[places]
+        weights = np.exp(odds - odds.max())
+        weights /= weights.sum()
+        bounds[index] = min(weights @ places, len(samples) - 1)
+        spread[index] = np.sqrt(weights @ (places - bounds[index]) ** 2) / samples.rate
+    return Tiling(motion.frames_at(bounds), runs.classes, _confidence(samples, runs.bounds, spread))
 
 
-def contrast(samples: Samples, bounds: Ints) -> Floats:
-    """Return (segments,) from 0 to 1: how unlike each segment is to the one before."""
+def _confidence(samples: Samples, bounds: Ints, spread_seconds: Floats) -> Floats:
+    """High where the two sides of a cut are unlike each other, and its place is sharp."""
     segments = np.arange(len(bounds) - 1)
     pairs = np.column_stack([segments[:-1], segments[1:]])
     costs = joining_costs(samples.moments(bounds, segments), pairs)
-    return np.append(1, costs**2 / (costs**2 + (CLASS_COST + CUT_COST) ** 2))
+    unlike = costs**3 / (costs**3 + (CLASS_COST + CUT_COST) ** 3)
+    return np.append(1, unlike) / (1 + (spread_seconds / _TRANSITION_SECONDS) ** 2)

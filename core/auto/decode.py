@@ -6,29 +6,27 @@ from ..arrays import Floats, Ints
 from ..jit import kernel
 
 
-def decode(scores: Floats, cut_costs: Floats, shortest: int) -> Ints:
+def decode(scores: Floats, cut_cost: float, shortest: int) -> Ints:
     """Return each sample's class on the path of the highest total score.
 
     Args:
         scores: (samples, classes) what each class earns on each sample.
-        cut_costs: (samples,) of a cut before each sample.
         shortest: Samples in a segment. The first and last may be half as long, since the take may
             have cut them short.
     """
     totals = np.zeros((len(scores) + 1, scores.shape[1]))
     np.cumsum(scores, axis=0, out=totals[1:])
     classes = np.empty(len(scores), dtype=np.int64)
-    costs = np.ascontiguousarray(cut_costs, dtype=np.float64)
     work = np.empty((2, len(totals)), dtype=np.int64)
     per_class = np.zeros(scores.shape[1]), np.zeros(scores.shape[1], dtype=np.int64)
-    _decode(totals, costs, shortest, np.zeros(len(totals)), work, *per_class, classes)
+    _decode(totals, float(cut_cost), shortest, np.zeros(len(totals)), work, *per_class, classes)
     return classes
 
 
 @kernel
 def _decode(
     totals: Floats,
-    cut_costs: Floats,
+    cut_cost: float,
     shortest: int,
     best: Floats,
     last: Ints,
@@ -36,7 +34,7 @@ def _decode(
     lead_start: Ints,
     classes: Ints,
 ) -> None:
-    # best[t] = max over c, s of best[s] - cut_costs[s] + totals[t, c] - totals[s, c].
+    # best[t] = max over c, s of best[s] - cut_cost + totals[t, c] - totals[s, c].
     # lead[c] holds the max over the s seen so far of the terms that do not depend on t.
     samples = len(classes)
     edge = (shortest + 1) // 2
@@ -44,7 +42,7 @@ def _decode(
     for t in range(1, samples + 1):
         while start <= t - (edge if t == samples else shortest):
             for c in range(len(lead)):
-                entered = best[start] - cut_costs[start] - totals[start, c]
+                entered = best[start] - cut_cost - totals[start, c]
                 if entered > lead[c]:
                     lead[c] = entered
                     lead_start[c] = start

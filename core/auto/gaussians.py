@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
-FLOOR = 0.02
+FLOOR = 0.016
 """In leg lengths: differences below this, in any direction, tell no two classes apart."""
 
-ENOUGH_SECONDS = 12.0
+ENOUGH_SECONDS = 15.0
 """A class counts for this much evidence at most. Else a long take would prove every nuance."""
 
 
@@ -54,9 +54,9 @@ def evidence(moments: Floats) -> Floats:
 def joining_costs(moments: Floats, pairs: Ints) -> Floats:
     """Return (pairs,) the log likelihood, in nats times seconds, lost by joining two classes."""
     moments = moments * evidence(moments)[:, None, None]
-    alone = _description_length(moments)
+    alone = description_length(moments)
     chunks = np.array_split(pairs, 1 + len(pairs) // 2000)
-    joined = [_description_length(moments[some[:, 0]] + moments[some[:, 1]]) for some in chunks]
+    joined = [description_length(moments[some[:, 0]] + moments[some[:, 1]]) for some in chunks]
     return np.asarray(np.concatenate(joined) - alone[pairs].sum(axis=1))
 
 
@@ -73,7 +73,7 @@ def _mean_and_covariance(moments: Floats) -> tuple[Floats, Floats]:
     return mean, covariance + FLOOR**2 * np.eye(mean.shape[1])
 
 
-def _description_length(moments: Floats) -> Floats:
-    """Seconds / 2 times the covariance's log determinant."""
+def description_length(moments: Floats) -> Floats:
+    """Return (classes,) minus the log likelihood of each one's samples, but for a constant."""
     roots = np.linalg.cholesky(_mean_and_covariance(moments)[1])
     return np.asarray(moments[:, 0, 0] * np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1))

@@ -10,9 +10,9 @@ from ..progress import Progress
 from ..settings import Settings
 from .gaussians import Samples, evidence, joining_costs, outlines
 
-CLASS_COST = 16.0
+CLASS_COST = 14.0
 """In nats times seconds: two classes stay apart if joining them would lose more than this."""
-CUT_COST = 5.0
+CUT_COST = 4.0
 """The same, for each cut."""
 
 DETAILS = (3, 2, 1, 0, -1, -2, -3)
@@ -47,6 +47,10 @@ class Runs:
 Settle = Callable[[Runs], Runs]
 
 
+def class_cost(detail: int) -> float:
+    return CLASS_COST / _DETAIL_FACTOR**detail
+
+
 def merge_by_detail(
     samples: Samples, runs: Runs, settle: Settle, settings: Settings, progress: Progress
 ) -> Iterator[tuple[int, Runs]]:
@@ -54,7 +58,7 @@ def merge_by_detail(
     first_count = runs.count
     pairs, costs = _candidates(samples, runs)
     for detail in DETAILS:
-        limit, fewest = CLASS_COST / _DETAIL_FACTOR**detail, 1
+        limit, fewest = class_cost(detail), 1
         if settings.classes is not None:
             limit, fewest = np.inf, max(1, round(settings.classes * _DETAIL_FACTOR**detail))
         while runs.count > fewest and costs.min() < limit:

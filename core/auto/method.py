@@ -1,12 +1,27 @@
-"""Both levels of a take, with nothing to set."""
+"""Both levels of a take, at every Detail, with nothing to set."""
 
 from ..draft import Draft
 from ..features import Motion
-from ..progress import Progress
+from ..progress import Progress, part
 from ..settings import Settings
 from .actions import find_actions
+from .cycles import find_cycles
+from .moves import find_moves
+from .rests import Rests
+from .stillness import Stillness
 
 
 def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
-    actions = find_actions(motion, settings, progress)
-    return Draft({detail: (found, found) for detail, found in actions.items()})
+    rests = Rests.of(motion)
+    actions = find_actions(motion, rests.cut_scores, settings, part(progress, 0, 0.7))
+    min_seconds = settings.min_seconds
+    if settings.classes is None and not (min_seconds and settings.level == "actions"):
+        stillness = Stillness.of(motion, rests)
+        actions = {detail: stillness.applied(found) for detail, found in actions.items()}
+    cycles = find_cycles(motion, actions[0], settings.seed, part(progress, 0.7, 0.85))
+    shortest_move = min_seconds if settings.level == "moves" else None
+    details = {}
+    for detail, found in actions.items():
+        details[detail] = found, find_moves(motion, rests, cycles, found, detail, shortest_move)
+        progress(0.85 + 0.15 * len(details) / len(actions))
+    return Draft(details)

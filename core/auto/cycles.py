@@ -1,0 +1,132 @@
+"""Moves that repeat: a GP-HSMM inside each class of action, with its period as the length prior."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..draft import Tiling
+from ..features import Motion, principal_axes
+from ..gphsmm import GPHSMM
+from ..limbs import FEET, HANDS, KNEES, STANDING, points
+from ..progress import Progress
+from ..smoothing import at_bounds, between_samples, smoothed
+from .partition import LengthPrior, partition
+from .period import find_period
+
+LEAST_MATCH = 0.5
+"""A cycle is at least this like its class's usual one, where 1 is the same and 0 unrelated."""
+MOST_STRETCH = 1.5
+CENTRED = 0.4
+"""In deviations: a swing whose middle is this near the resting pose goes to both sides alike."""
+
+_DRIFT_SECONDS = 1.5
+_MARGIN_CYCLES = 0.4
+"""Looked at beyond an action's ends, so that its first and last cycle can be whole."""
+_PHASE_NATS = 3.0
+_COMPONENTS = 4
+_SWEEPS = 2
+_SLOWEST_STRIDE_SECONDS = 2.2
+_WALKING_SPEED = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Cycles:
+    """Whole cycles in a row: the frames between them, and the confidence in each of those cuts."""
+
+    bounds: Ints
+    confidence: Floats
+
+
+def find_cycles(motion: Motion, actions: Tiling, seed: int, progress: Progress) -> list[Cycles]:
+    """Return every run of cycles, by its start. Runs in neighbouring actions may overlap."""
+    swing = motion.pose - smoothed(motion.pose, _DRIFT_SECONDS * motion.rate)
+    state = np.hstack([swing, motion.change(motion.pose)])
+    edges = motion.samples_at(actions.bounds)
+    labels = np.unique(actions.classes)
+    found: list[Cycles] = []
+    for done, label in enumerate(labels):
+        progress(done / len(labels))
+        spans = [slice(edges[i], edges[i + 1]) for i in np.flatnonzero(actions.classes == label)]
+        found += _cycles_of_class(motion, state, spans, seed)
+    return sorted(found, key=lambda run: run.bounds[0])
+
+
+def _cycles_of_class(
+    motion: Motion, state: Floats, spans: list[slice], seed: int
+) -> Iterator[Cycles]:
+    own = [find_period(state[span], motion.rate) for span in spans]
+    repeating = [span for span, period in zip(spans, own, strict=True) if period]
+    if 3 * sum(s.stop - s.start for s in repeating) < sum(s.stop - s.start for s in spans):
+        return
+    if not repeating:
+        return
+    usual = float(np.median([period for period in own if period]))
+    inside = np.r_[tuple(repeating)]
+    swing = state[:, : motion.pose.shape[1]]
+    axis = _phase_axis(motion, swing, inside, usual)
+    if axis is None:
+        return
+    margin = round(_MARGIN_CYCLES * usual)
+    spans = [slice(max(0, span.start - margin), span.stop + margin) for span in spans]
+    periods = [period or usual for period in own]
+    phases = [at_bounds(smoothed(swing[span] @ axis, usual / 16)) for span in spans]
+    basis = principal_axes(state[inside] - state[inside].mean(axis=0), _COMPONENTS)
+    sequences = [state[span] @ basis for span in spans]
+
+    first_cuts = [
+        partition(phase, LengthPrior(period, strictness=6.0, open_ends=True))[0].tolist()
+        for phase, period in zip(phases, periods, strict=True)
+    ]
+    shortest, longest = int(min(periods) / MOST_STRETCH), int(max(periods) * MOST_STRETCH) + 1
+    fit = GPHSMM(1, shortest, usual, longest, _SWEEPS, restarts=1, seed=seed, threads=1).fit(
+        sequences,
+        cut_scores=[_PHASE_NATS * phase[:-1] for phase in phases],
+        initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in first_cuts],
+    )
+    decoded = fit.decode(sequences, cut_scores=[_PHASE_NATS * phase[:-1] for phase in phases])
+    for span, phase, period, sequence, segments in zip(
+        spans, phases, periods, sequences, decoded, strict=True
+    ):
+        cuts = between_samples(phase, np.array([one.start for one in segments[1:]], dtype=int))
+        for run, match in _regular_runs(sequence, cuts, period):
+            yield Cycles(motion.frames_at(span.start + run), at_bounds(match))
+
+
+def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> Floats | None:
+    """Return the direction of the main swing, signed so that it peaks where a cycle should start.
+
+    That is at the end nearer to rest or, in a gait, with the left foot forward. A slow swing to
+    both sides that goes nowhere is two moves with a rest between them, and no cycle: None.
+    """
+    axis = principal_axes(swing[inside], 1)[:, 0]
+    along = swing[inside] @ axis
+    axis, along = axis / along.std(), (along - along.mean()) / along.std()
+    person = motion.whole_body and motion.body and motion.body.upright
+    poses = motion.limbs[inside, : len(STANDING)] if person else motion.pose[inside]
+    rest = STANDING if person else np.median(motion.pose, axis=0)
+    direction = along @ poses / len(along)
+    lean = (rest - poses.mean(axis=0)) @ direction / (direction @ direction)
+    if abs(lean) < CENTRED and motion.whole_body:
+        speed = np.linalg.norm(motion.travel[inside, :2], axis=1).mean()
+        if period > _SLOWEST_STRIDE_SECONDS * motion.rate and speed < _WALKING_SPEED:
+            return None
+        moved = points(along[None] @ motion.limbs[inside])[0, :, 1:].sum(axis=1)
+        lean = (moved[FEET] + moved[KNEES] - moved[HANDS] / 5) @ [1, -1]
+    return axis if lean > 0 else -axis
+
+
+def _regular_runs(sequence: Floats, cuts: Floats, period: float) -> Iterator[tuple[Floats, Floats]]:
+    """Yield the cuts of each run of cycles of the usual shape and length, and how well they match."""
+    if len(cuts) < 2:
+        return
+    lengths = np.diff(cuts)
+    shapes = sequence[(cuts[:-1, None] + lengths[:, None] * (np.arange(8) + 0.5) / 8).astype(int)]
+    shapes = (shapes - shapes.mean(axis=1, keepdims=True)).reshape(len(lengths), -1)
+    usual = np.median(shapes, axis=0)
+    match = 2 * shapes @ usual / (np.square(shapes).sum(axis=1) + usual @ usual + 1e-12)
+    regular = (match > LEAST_MATCH) & (np.abs(np.log(lengths / period)) < np.log(MOST_STRETCH))
+    for first, last in np.flatnonzero(np.diff(regular, prepend=False, append=False)).reshape(-1, 2):
+        yield cuts[first : last + 1], match[first:last]

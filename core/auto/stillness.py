@@ -1,0 +1,88 @@
+"""Which stillness is an action: a T-pose, or one of more than about 3 s. The rest are holds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..draft import Tiling
+from ..features import Motion
+from ..limbs import in_t_pose
+from .rests import STILL_SPEED, Rests
+
+_IDLE_SECONDS = 3.0
+_T_POSE_SECONDS = 0.3
+_SLIVER_SECONDS = 1.0
+_SAME_POSE = 0.15
+"""In leg lengths."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stillness:
+    """By frame: whether the body is still, and from 1 up the pose of a stillness that is an action."""
+
+    still: Bools
+    poses: Ints
+    fps: float
+
+    @classmethod
+    def of(cls, motion: Motion, rests: Rests) -> "Stillness":
+        still = rests.speed < STILL_SPEED
+        posing = np.zeros_like(still)
+        if motion.whole_body:
+            posing = in_t_pose(motion.limbs) & (rests.speed < 2 * STILL_SPEED)
+        poses = np.zeros(motion.samples, dtype=np.int64)
+        known = np.empty((0, motion.pose.shape[1]))
+        spans = [
+            *_spans(still, _IDLE_SECONDS * motion.rate),
+            *_spans(posing, _T_POSE_SECONDS * motion.rate),
+        ]
+        for start, end in spans:
+            pose = motion.pose[start:end].mean(axis=0)
+            if not (np.linalg.norm(known - pose, axis=1) < _SAME_POSE).any():
+                known = np.vstack([known, pose])
+            poses[start:end] = 1 + np.linalg.norm(known - pose, axis=1).argmin()
+        frames = np.diff(motion.frames_at(np.arange(motion.samples + 1)))
+        return cls(np.repeat(still, frames), np.repeat(poses, frames), motion.fps)
+
+    def applied(self, actions: Tiling) -> Tiling:
+        """Give long stillness its own action, and share out actions that are only a pause."""
+        lengths = np.diff(actions.bounds)
+        classes = np.repeat(actions.classes, lengths)
+        still, lasting = (
+            np.add.reduceat(flags, actions.bounds[:-1], dtype=np.int64) / lengths
+            for flags in (self.still, self.poses > 0)
+        )
+        sliver = _SLIVER_SECONDS * self.fps
+        pauses = (still > 0.75) & (lasting == 0) & (lengths < _IDLE_SECONDS * self.fps)
+        for index in np.flatnonzero(pauses):
+            start, end = actions.bounds[index : index + 2]
+            classes[start:end] = classes[start - 1 if start else min(end, len(classes) - 1)]
+        # An action that is mostly still stands for its stillness already.
+        active = np.repeat((still < 0.5) & (lasting < 0.5), lengths)
+        for start, end in _spans((self.poses > 0) & active, _T_POSE_SECONDS * self.fps):
+            label = actions.classes.max() + self.poses[start]
+            before, after = actions.bounds[
+                np.searchsorted(actions.bounds, [start + 1, end]) - [1, 0]
+            ]
+            if start - before < sliver:
+                start = before
+            if after - end < sliver:
+                end = after
+            if end - start >= _IDLE_SECONDS * self.fps or not self._beside(active, start, end):
+                classes[start:end] = label
+        starts = np.flatnonzero(np.diff(classes, prepend=-1))
+        found = dict(zip(actions.bounds.tolist(), actions.confidence.tolist(), strict=False))
+        confidence = np.array([found.get(start, 0.9) for start in starts.tolist()])
+        return Tiling(np.append(starts, len(classes)), classes[starts], confidence)
+
+    @staticmethod
+    def _beside(active: Bools, start: int, end: int) -> bool:
+        """Whether these frames are only the overhang of a still action next to them."""
+        return not active[max(start - 1, 0) : end + 1].all()
+
+
+def _spans(flags: Bools, shortest: float) -> Ints:
+    """Return (spans, 2): where the flags hold for at least so long."""
+    spans = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    return spans[spans[:, 1] - spans[:, 0] >= shortest]
