@@ -108,7 +108,8 @@ def slerp(start: Floats, end: Floats, shares: Floats) -> Floats:
 
 def _unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths == 0, np.ones_like(lengths), lengths)
+    lengths[lengths == 0] = 1
+    return vectors / lengths
 
 
 def forward_kinematics(

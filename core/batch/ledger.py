@@ -87,7 +87,7 @@ class Ledger:
             return Record()
 
     def finished(self, recipe: str, *, unedited: bool) -> bool:
-        """Whether the outputs of this recipe are all there, and if so asked, as they were written."""
+        """Whether the outputs of this recipe are all there and, if so asked, as written."""
         record = self.record()
         return record.recipe == recipe and all(
             self._ours(record, name) if unedited else (self.out / name).is_file()

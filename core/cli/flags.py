@@ -16,7 +16,7 @@ def add_flags(
     defaults: object,
     renamed: Mapping[str, str] | None = None,
 ) -> None:
-    """Add `--min-seconds` for `min_seconds`, and so on. `defaults` is an instance of the settings."""
+    """Add `--min-seconds` for `min_seconds`, and so on. `defaults` holds their values."""
     for name, option in options.items():
         default = getattr(defaults, name)
         how: dict[str, Any]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import TakecutError
 from ..progress import Progress, ignore
+from .files import reading
 
 if TYPE_CHECKING:
     from ..take import Take
@@ -25,7 +26,9 @@ def read_take(
     if suffix == ".bvh":
         from .bvh import read_bvh
 
-        return read_bvh(path, progress, fps).take()
+        bvh = read_bvh(path, progress, fps)
+        with reading(path):
+            return bvh.take()
     if suffix in TABLE_SUFFIXES:
         from .table import read_table
 

@@ -21,6 +21,8 @@ _CELLS_AT_ONCE = 200_000
 
 _LOST = re.compile(r"|-|\?|#?n/?a|null|none|-?nan\(\w*\)|-?1\.#\w+|#[a-z/0]+[!?]", re.IGNORECASE)
 _CLOCK_TIME = re.compile(r"(?:(\d+):)?(\d+):(\d+(?:\.\d+)?)")
+_NUMBER_LIKE = re.compile(r"[-+(]?\d[\d.,'\xa0\u202f]*[-)%]?")
+_UNIT = re.compile(r"[(\[]?(|-|m?s|sec|[cm]?m|deg(rees)?|°|rad)[)\]]?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 Line = tuple[int, str]
@@ -52,9 +54,14 @@ class _Layout:
                 return 3600 * float(time[1] or 0) + 60 * float(time[2]) + float(time[3])
             return np.nan if _LOST.fullmatch(cell) else None
 
-    def numeric(self, line: str) -> list[int]:
-        """Return the columns that hold a number, or say that it was lost."""
-        return [i for i, c in enumerate(self.split(line)) if c and self.number(c) is not None]
+    def numeric(self, line: str) -> set[int]:
+        """Return the columns that are meant to hold a number, whether or not it can be read."""
+        cells = enumerate(self.split(line))
+        return {
+            column
+            for column, cell in cells
+            if cell.strip("-") and (self.number(cell) is not None or _NUMBER_LIKE.fullmatch(cell))
+        }
 
 
 def read_cells(path: Path) -> tuple[Floats, list[str], list[str]]:
@@ -64,17 +71,20 @@ def read_cells(path: Path) -> tuple[Floats, list[str], list[str]]:
         head = list(islice(lines, _LINES_TO_JUDGE))
         if not head:
             raise TakecutError("the file is empty")
-        layout = _layout([line for _, line in head[len(head) // 2 :][:20]])
+        typical = [line for _, line in head[len(head) // 2 :][:20]]
+        layout = _layout(typical)
+        check_size(0, len(layout.numeric(typical[0])))
         first, columns, names = _find_columns([line for _, line in head], layout)
-        if first == len(head):
-            raise TakecutError("has no frames")
         width = len(layout.split(head[first][1]))
         lines = chain(head[first:], lines)
-        blocks, repairs = [], []
+        blocks: list[Floats] = [np.empty((0, len(columns)))]
+        repairs = []
         block = list(islice(lines, _CELLS_AT_ONCE // width + 1))
         while block:
             following = list(islice(lines, len(block)))
-            if not following and len(layout.split(block[-1][1])) <= columns[-1]:
+            if not following and not layout.numeric(block[-1][1]):
+                block.pop()  # a closing remark
+            elif not following and len(layout.split(block[-1][1])) <= columns[-1]:
                 repairs.append("The last row was cut off and is left out.")
                 block.pop()
             if block:
@@ -117,36 +127,33 @@ def _layout(lines: list[str]) -> _Layout:
 
 def _find_columns(lines: list[str], layout: _Layout) -> tuple[int, list[int], list[str]]:
     """Return the first of the lines that is a frame, its columns of numbers, and their names."""
-    middle = lines[len(lines) // 2 :]
-    check_size(0, len(layout.numeric(middle[0])))
-    found = [set(layout.numeric(line)) for line in middle]
+    middle = lines[(len(lines) - 1) // 2 :]
+    found = [layout.numeric(line) for line in middle]
     columns = sorted(set().union(*found))
-    width = max(len(layout.split(line)) for line in middle)
-    if 2 * sum(map(bool, found)) <= len(found) or 2 * len(columns) < len(found[0]):
-        raise TakecutError("not a table of numbers")
+    rows = [layout.split(line) for line in middle]
+    mostly_text = 3 * sum(map(len, found)) < sum(bool(cell) for row in rows for cell in row)
+    frames = (index for index, line in enumerate(lines) if _is_frame(line, layout, columns))
+    if not columns or mostly_text or (first := next(frames, None)) is None:
+        raise TakecutError("not a table of numbers, or one with no frames")
+    for line in reversed(lines[:first][-2:]):
+        cells = layout.split(line.lstrip("# "))
+        named = sum(not _UNIT.fullmatch(cell) for cell in cells)
+        if {"start", "end", "label"} <= {cell.lower() for cell in cells}:
+            raise TakecutError("holds segments (start, end, label), not motion")
+        if columns[-1] < len(cells) <= max(map(len, rows)) and 2 * named >= len(cells):
+            return first, columns, [cells[column] for column in columns]
+    return first, columns, []
 
-    def is_frame(line: str) -> bool:
-        cells = layout.split(line)
-        if not columns[-1] < len(cells) <= width or line.startswith("#"):
-            return False
-        return any(cells[c] for c in columns) and all(
-            layout.number(cells[c]) is not None for c in columns
-        )
 
-    first = next((index for index, line in enumerate(lines) if is_frame(line)), None)
-    if first is None:
-        raise TakecutError("not a table of numbers")
-    # pandas numbers the columns that have no names.
-    cells = layout.split(lines[first])
-    first += len(cells) > 2 and [c for c in cells if c] == list(
-        map(str, range(len(cells) - (not cells[0])))
-    )
-    headers = [layout.split(line.lstrip("# ")) for line in lines[:first]]
-    headers = [cells for cells in headers if columns[-1] < len(cells) <= width]
-    header = max(headers[-2:], key=lambda cells: len(set(cells)), default=None)
-    if header and {"start", "end", "label"} <= {cell.lower() for cell in header}:
-        raise TakecutError("holds segments (start, end, label), not motion")
-    return first, columns, [header[column] for column in columns] if header else []
+def _is_frame(line: str, layout: _Layout, columns: list[int]) -> bool:
+    cells = layout.split(line)
+    if line.startswith("# ") or len(cells) <= columns[-1]:
+        return False
+    written = cells if cells[0] else cells[1:]
+    if len(written) > 2 and written == list(map(str, range(len(written)))):
+        return False  # pandas numbers the columns that have no names
+    filled = {column for column in columns if cells[column]}
+    return 2 * len(layout.numeric(line) & filled) > len(filled)
 
 
 def _parse(lines: list[Line], layout: _Layout, columns: list[int], width: int) -> Floats:
@@ -176,6 +183,6 @@ def _parse_row(
     for column in columns:
         value = layout.number(cells[column])
         if value is None:
-            raise TakecutError(f"line {number}: {cells[column][:40]!r} is not a number")
+            raise TakecutError(f"line {number}: {cells[column][:40]!r} is not a plain number")
         row.append(value)
     return row

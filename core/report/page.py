@@ -13,7 +13,7 @@ from .entry import Entry
 
 
 def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, shared: bool) -> str:
-    """Return the report. `failures` are (file, cause); `shared` says that classes span the takes."""
+    """Return the report. `failures` are (file, cause); `shared` classes span the takes."""
     labels = (row[2] for level in ("actions", "moves") for e in entries for row in e[level])
     colours = [(label, to_hex(c), to_hex(ink_on(c))) for label, c in class_colours(labels).items()]
     data = {

@@ -1,4 +1,4 @@
-"""What the sample's performer does. Each action starts and ends standing at ease, so any two join."""
+"""The sample's actions. Each starts and ends standing at ease, so any two join."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -50,7 +50,7 @@ class Controls:
 
 @dataclass(frozen=True)
 class Timing:
-    """Each frame's time in an action, the times at which its moves meet, and its effort at those."""
+    """Each frame's time in an action, the times at which its moves meet, and the effort there."""
 
     seconds: Floats
     edges: Floats
@@ -63,11 +63,14 @@ class Timing:
     @property
     def phase(self) -> Floats:
         """(frames, 1): how many moves are done."""
-        return np.interp(self.seconds, self.edges, np.arange(len(self.edges)))[:, None]
+        return self._between(np.arange(len(self.edges), dtype=float))
 
     @property
     def effort(self) -> Floats:
-        return np.interp(self.seconds, self.edges, self.efforts)[:, None]
+        return self._between(self.efforts)
+
+    def _between(self, at_edges: Floats) -> Floats:
+        return np.asarray(np.interp(self.seconds, self.edges, at_edges))[:, None]
 
     def fade(self, seconds: float) -> Floats:
         """(frames, 1): rises from 0 to 1 in the first `seconds`, and falls back in the last."""
@@ -75,7 +78,7 @@ class Timing:
 
 
 def _ease(share: Floats) -> Floats:
-    return (1 - np.cos(np.pi * np.clip(share, 0, 1))) / 2
+    return np.asarray(1 - np.cos(np.pi * np.clip(share, 0, 1))) / 2
 
 
 def _gait(timing: Timing, *, stride: float, swing: float, vigour: float) -> Controls:
@@ -88,7 +91,7 @@ def _gait(timing: Timing, *, stride: float, swing: float, vigour: float) -> Cont
     for foot in (LEFT, RIGHT):
         lifts = np.arange(count) + foot / 2
         landings = np.minimum(lifts + swing, count)
-        # A foot lands where the hips will be in the middle of its stance; at the end, beside the other.
+        # A foot lands where the hips will be in mid stance; at the end, beside the other.
         prints = np.concatenate(
             [[0], np.interp(landings + (1 - swing) / 2, grid, path)[:-1], path[-1:]]
         )
@@ -110,7 +113,7 @@ def _gait(timing: Timing, *, stride: float, swing: float, vigour: float) -> Cont
 
 
 def _jump(timing: Timing) -> Controls:
-    """Crouch, push off, fly, land and stand. A cubic through the keys of the flight is its parabola."""
+    """Crouch, push off, fly, land and stand. In flight, the cubic is gravity's parabola."""
     c = Controls.at_ease(len(timing.seconds))
     lengths = np.diff(timing.edges)[:, None]
     keys = np.append(

@@ -22,7 +22,7 @@ _FRAMES_AT_ONCE = 4096
 
 
 def perform(controls: Controls, fps: float, bones: int, random: np.random.Generator) -> Bvh:
-    """Pose a skeleton of `bones` bones, which travels round a circle and never quite keeps still."""
+    """Pose a skeleton of `bones` bones, which goes round a circle and sways a little."""
     rig = Bvh(_skeleton(bones - BONES), np.empty((0, 0)), float(fps), "sample")
     radius = random.uniform(4, 7) * random.choice([-1, 1])
     hertz, phases = random.uniform(0.1, 0.6, (2, 3, len(rig.joints), 3, 1))
@@ -80,7 +80,7 @@ def _skeleton(fingers: int) -> tuple[Joint, ...]:
 
 
 def _pose(rig: Bvh, c: Controls, radius: float, rotations: Floats) -> tuple[Floats, Floats]:
-    """Add the controls to `rotations`, the sway of every joint. The legs reach for their footprints."""
+    """Add the controls to `rotations`, each joint's sway. The legs reach for their footprints."""
     joint = {joint.name: index for index, joint in enumerate(rig.joints)}
 
     def add(name: str, turn: Floats) -> None:

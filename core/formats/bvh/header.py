@@ -15,7 +15,7 @@ MAX_LINES = 200_000
 MAX_LINE_LENGTH = 4_000
 
 _BRACE = re.compile(r"((?<!\S)[{}](?!\S)|\{$)")
-_STATEMENT = re.compile(r"(end\s*site|frame\s*time|[a-z]+|\S)\s*(.*)", re.IGNORECASE)
+_STATEMENT = re.compile(r"(end\s*site|frame\s*time|[^\s:]+|:)\s*(.*)", re.IGNORECASE)
 _CHANNELS = {channel.lower(): channel for channel in POSITIONS + ROTATIONS}
 
 

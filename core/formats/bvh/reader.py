@@ -53,7 +53,9 @@ def _read_frames(
         rows = np.flatnonzero(counts)
         whole = counts[rows] == width
         if not whole.all():
-            rows = rows[whole | np.logical_or.reduceat(~np.isnan(values), _starts(counts[rows]))]
+            starts = np.cumsum(counts[rows]) - counts[rows]
+            has_number = np.logical_or.reduceat(~np.isnan(values), starts)
+            rows = rows[whole | has_number]  # any other line is a remark
             values = values[np.repeat(counts == width, counts)]
         blocks.append(values.reshape(-1, width))
         lengths.append(counts[rows])
@@ -66,10 +68,6 @@ def _read_frames(
     return _mend(np.concatenate(blocks), np.concatenate(lengths), np.concatenate(numbers))
 
 
-def _starts(lengths: Ints) -> Ints:
-    return np.cumsum(lengths) - lengths
-
-
 def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[str]]:
     """Given the length and line number of every row, put lost frames in place of broken ones."""
     width = whole_rows.shape[1]
@@ -79,14 +77,12 @@ def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[
         lengths = lengths[:-1]
     broken = np.flatnonzero(lengths != width)
     if len(broken):
-        first = f"line {lines[broken[0]]} has {lengths[broken[0]]} values for {width} channels"
+        row = broken[np.argmax(lengths[broken] > width)]
+        fault = f"line {lines[row]} has {lengths[row]} values for {width} channels"
         # A longer row may be two frames, which would shift every later cut.
-        if len(broken) > MOST_LOST * len(lengths) or lengths.max() > width:
-            worst = broken[np.argmax(lengths[broken] > width)]
-            raise TakecutError(
-                f"line {lines[worst]} has {lengths[worst]} values for {width} channels"
-            )
-        repairs.append(f"Rows that are cut short count as lost frames ({len(broken):,}): {first}.")
+        if len(broken) > MOST_LOST * len(lengths) or lengths[row] > width:
+            raise TakecutError(fault)
+        repairs.append(f"Rows that are cut short count as lost frames ({len(broken):,}): {fault}.")
         whole_rows = np.insert(whole_rows, broken - np.arange(len(broken)), np.nan, axis=0)
     if np.isnan(whole_rows[0]).all() and np.isnan(whole_rows).all():
         raise TakecutError("has no frames: none of its values is a number")

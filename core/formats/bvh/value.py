@@ -82,7 +82,7 @@ class Bvh:
         return groups
 
     def pose(self, frames: slice = slice(None)) -> tuple[Floats, Floats]:
-        """Return the local rotations (frames, joints, 3, 3) and translations (frames, joints, 3)."""
+        """Return local rotations (frames, joints, 3, 3) and translations (frames, joints, 3)."""
         rows = self.values[frames]
         by_column = np.zeros((rows.shape[1] + 1, len(rows)), np.float32)  # column -1 reads zero
         by_column[:-1] = rows.T

@@ -1,0 +1,72 @@
+"""Reading a BVH file, beside the readers on PyPI.
+
+    pip install pybvh bvhio bvhsdk bvhtools bvh
+    python benchmarks/reading.py [FILE]
+
+The default file is $TAKECUT_DATA/actions/86_01.bvh or, without that, a minute of the sample. Each
+time is the best of up to seven runs in one warm process. A peer that is not installed is skipped.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from takecut.formats import read_take
+from takecut.formats.bvh import bvh_text, read_bvh
+from takecut.sample import sample_bvh
+
+Reader = Callable[[str], object]
+
+READERS: dict[str, dict[str, Reader]] = {
+    "channels": {
+        "takecut": read_bvh,
+        "pybvh": lambda path: import_module("pybvh").read_bvh_file(path),
+        "bvhio": lambda path: import_module("bvhio").readAsBvh(path),
+        "bvhsdk": lambda path: import_module("bvhsdk").ReadFile(path),
+        "bvhtools": lambda path: import_module("bvhTools.bvhIO").readBvh(path),
+        "bvh (leaves them as text)": lambda path: import_module("bvh").Bvh(Path(path).read_text()),
+    },
+    "joint positions": {
+        "takecut": read_take,
+        "pybvh": lambda path: import_module("pybvh").read_bvh_file(path).node_positions(),
+    },
+}
+
+
+def best_seconds(reader: Reader, path: Path) -> float:
+    times: list[float] = []
+    while len(times) < 2 or (len(times) < 7 and sum(times) < 5):
+        started = time.process_time()
+        reader(str(path))
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def main(path: Path) -> None:
+    bvh = read_bvh(path)
+    megabytes = path.stat().st_size / 1e6
+    print(f"{path.name}: {bvh.frames:,} frames, {bvh.values.shape[1]} channels, {megabytes:.1f} MB")
+    for job, readers in READERS.items():
+        ours = best_seconds(readers["takecut"], path)
+        for name, reader in readers.items():
+            try:
+                seconds = ours if name == "takecut" else best_seconds(reader, path)
+            except ImportError:
+                print(f"{job:16} {name:26} not installed")
+            else:
+                print(f"{job:16} {name:26} {1000 * seconds:8.1f} ms {seconds / ours:7.1f} x")
+
+
+if __name__ == "__main__":
+    real = Path(os.environ.get("TAKECUT_DATA", ""), "actions", "86_01.bvh")
+    if sys.argv[1:] or real.is_file():
+        main(Path(sys.argv[1]) if sys.argv[1:] else real)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            made = Path(folder, "sample.bvh")
+            made.write_text(bvh_text(sample_bvh(seconds=60, fps=120, bones=30)[0]))
+            main(made)
