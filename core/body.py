@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Floats
 from .errors import TakecutError
 from .skeleton import Pair, Skeleton
 from .take import Take
@@ -12,8 +12,6 @@ from .take import Take
 _POSES_MEASURED = 500
 _AXES = np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, -1], [0, -1, 0], [-1, 0, 0]], dtype=float)
 _HEIGHT_IN_LEGS = 2.05
-_CONTACT_HEIGHT = 0.05
-"""In leg lengths above the lowest that the foot usually gets."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +53,6 @@ class Body:
         """(frames, 3, 3) whose columns are left, forward and up: `vectors @ axes` is body frame."""
         up = np.broadcast_to(self.up, self.forward.shape)
         return np.stack([np.cross(up, self.forward), self.forward, up], axis=2, dtype=np.float32)
-
-    def contacts(self, take: Take) -> Bools:
-        """Return (frames, 2): whether the left and the right foot are on the ground."""
-        down = np.zeros((take.frames, 2), dtype=bool)
-        for side, leg in enumerate(self.legs or ()):
-            heights = take.values[:, [leg.end, leg.tip]] @ self.up
-            lift = heights - np.quantile(heights, 0.1, axis=0)
-            down[:, side] = lift.min(axis=1) < _CONTACT_HEIGHT * self.size
-        return down
 
 
 def find_body(take: Take) -> Body:

@@ -31,6 +31,8 @@ class Cues:
     """Speed of the hips upwards."""
     turn: float
     """Radians a second, to the left."""
+    turning: float
+    """The same either way, with wobbles smoothed out."""
     tread: float
     """Speed of the planted foot under the hips: that of a gait, even one on the spot."""
     scissor: float
@@ -76,6 +78,7 @@ def running_cues(motion: Motion) -> Floats:
         travel = smoothed(motion.travel, _JITTER_SECONDS * rate)
         cues["travel"] = np.linalg.norm(smoothed(travel[:, :2], 0.2 * rate), axis=1)
         cues["climb"], cues["turn"] = travel[:, 2:].T
+        cues["turning"] = np.abs(smoothed(travel[:, 3], 0.5 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
     table = np.column_stack(list(cues.values())) / rate
@@ -109,8 +112,8 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
     kicks = (lift > 0.4) & (np.linalg.norm(feet[:, :, :2], axis=2) > 0.6)
     lying = (trunk[:, 2] < 0.5) & (hips < 0.35)
     # The weight is behind the feet, so something must bear it.
-    seated = (knees[:, :, 1] > 0.2).all(axis=1) & (feet[:, :, 1] > 0.2).all(axis=1) & ~lying
-    seated &= trunk[:, 2] > 0.7
+    borne = (knees[:, :, 1] > 0.2).all(axis=1) & (feet[:, :, 1] > 0.2).all(axis=1)
+    seated = (borne & (trunk[:, 2] > 0.7)) | ((hips < 0.25) & ~lying)
     arms, swing = place[:, HANDS], speed[:, HANDS]
     round_body = (arms[:, :, 0] * swing[:, :, 1] - arms[:, :, 1] * swing[:, :, 0]) / ARM**2
     return {

@@ -1,7 +1,7 @@
 """What the bones' lengths and branching say: where the body starts, and which chains are limbs."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -121,7 +121,7 @@ class Skeleton:
         """The two longest bones in a row are the limb; a twist joint, never bent, parts nothing."""
         chain = self.chain(first)
         hinges = [first]
-        for joint, after in zip(chain[1:-1], chain[2:], strict=True):
+        for joint, after in pairwise(chain[1:]):
             bent = self._distance(hinges[-1], joint) + self._distance(joint, after)
             straight = self._distance(hinges[-1], after)
             if straight < 0.9999 * bent or straight > self.reach[first] / 2:

@@ -59,9 +59,7 @@ def _cycles_of_class(
 ) -> Iterator[Cycles]:
     own = [find_period(state[span], motion.rate) for span in spans]
     repeating = [span for span, period in zip(spans, own, strict=True) if period]
-    if 3 * sum(s.stop - s.start for s in repeating) < sum(s.stop - s.start for s in spans):
-        return
-    if not repeating:
+    if 3 * sum(s.stop - s.start for s in repeating) <= sum(s.stop - s.start for s in spans):
         return
     usual = float(np.median([period for period in own if period]))
     inside = np.r_[tuple(repeating)]
@@ -76,6 +74,7 @@ def _cycles_of_class(
     basis = principal_axes(state[inside] - state[inside].mean(axis=0), _COMPONENTS)
     sequences = [state[span] @ basis for span in spans]
 
+    cut_scores = [_PHASE_NATS * phase[:-1] for phase in phases]
     first_cuts = [
         partition(phase, LengthPrior(period, strictness=6.0, open_ends=True))[0].tolist()
         for phase, period in zip(phases, periods, strict=True)
@@ -83,10 +82,10 @@ def _cycles_of_class(
     shortest, longest = int(min(periods) / MOST_STRETCH), int(max(periods) * MOST_STRETCH) + 1
     fit = GPHSMM(1, shortest, usual, longest, _SWEEPS, restarts=1, seed=seed, threads=1).fit(
         sequences,
-        cut_scores=[_PHASE_NATS * phase[:-1] for phase in phases],
+        cut_scores=cut_scores,
         initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in first_cuts],
     )
-    decoded = fit.decode(sequences, cut_scores=[_PHASE_NATS * phase[:-1] for phase in phases])
+    decoded = fit.decode(sequences, cut_scores=cut_scores)
     for span, phase, period, sequence, segments in zip(
         spans, phases, periods, sequences, decoded, strict=True
     ):
@@ -119,7 +118,7 @@ def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> F
 
 
 def _regular_runs(sequence: Floats, cuts: Floats, period: float) -> Iterator[tuple[Floats, Floats]]:
-    """Yield the cuts of each run of cycles of the usual shape and length, and how well they match."""
+    """Yield the cuts of each run of cycles of the usual shape and length, and each one's match."""
     if len(cuts) < 2:
         return
     lengths = np.diff(cuts)

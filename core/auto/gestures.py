@@ -1,39 +1,64 @@
-"""Classes for moves that are no cycles: those that take the same path, at any speed, are one."""
+"""Classes for moves that are no cycles: those of one kind that take one path, at any speed."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
-from ..features import VELOCITY_SECONDS, Motion
+from ..arrays import Floats, Ints
+from ..cues import cues_of, running_cues
+from ..features import Motion
+from ..kinds import describer
 
 _KEY_POSES = 6
 _LEAST_SPREAD = 0.07
 """In leg lengths: smaller gestures count as this large, so that fidgets are not all told apart."""
-_MOST_DIFFERENCE = 1.0
-"""The squared distance to a class's mean path, as a share of the two paths' own variance."""
-_MOST_CLASSES = 200
+_MOST_DIFFERENCE = 1.5
+"""The squared distance to a class's first path, as a share of the two paths' own variance."""
+_MOST_CLASSES_A_KIND = 26
+_TOLD_BY_KIND = ("walk", "run", "step", "turn", "climb", "sit down", "stand up")
+"""Odd steps differ in which foot leads and little else, so their paths are not compared."""
 
 
-def group_gestures(motion: Motion, starts: Ints, ends: Ints) -> Ints:
-    """Return a class, from 0 up, for the move between each pair of frames."""
-    phases = (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
-    frames = starts[:, None] + (ends - starts)[:, None] * phases
-    keys = (frames / motion.step).astype(int).clip(max=motion.samples - 1)
-    poses = np.concatenate([motion.pose[keys], motion.travel[keys] * VELOCITY_SECONDS], axis=2)
+@dataclass(frozen=True, eq=False)
+class Gestures:
+    """Groups any moves of one motion."""
+
+    motion: Motion
+    running: Floats
+
+    @classmethod
+    def of(cls, motion: Motion) -> "Gestures":
+        return cls(motion, running_cues(motion))
+
+    def classes(self, starts: Ints, ends: Ints) -> Ints:
+        """Return a class, from 0 up, for the move between each pair of frames."""
+        motion, describe = self.motion, describer([self.motion])
+        totals = self.running[motion.samples_at(ends)] - self.running[motion.samples_at(starts)]
+        totals[:, 0] = 1
+        kinds = np.array([describe(cues_of(row)) for row in totals])
+        frames = (
+            starts[:, None] + (ends - starts)[:, None] * (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
+        )
+        poses = motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)]
+        classes = np.zeros(len(starts), dtype=np.int64)
+        for kind in np.unique(kinds):
+            members = kinds == kind
+            groups = 0 if kind.startswith(_TOLD_BY_KIND) else _by_path(poses[members])
+            classes[members] = classes.max() + 1 + groups
+        return classes - 1
+
+
+def _by_path(poses: Floats) -> Ints:
+    """Group (moves, key poses, components): the move that fits worst so far founds the next class."""
     spreads = poses.var(axis=1).sum(axis=1) + _LEAST_SPREAD**2
-    paths = poses.reshape(len(poses), _KEY_POSES * poses.shape[2]) / np.sqrt(_KEY_POSES)
-
-    classes = np.zeros(len(paths), dtype=np.int64)
-    means, sizes = np.zeros((_MOST_CLASSES, paths.shape[1])), np.zeros(_MOST_CLASSES)
-    members = np.zeros(_MOST_CLASSES)
-    count = 0
-    for move in np.argsort(-spreads, kind="stable"):  # the clearest found the classes
-        gaps = means[:count] - paths[move]
-        differences = np.einsum("cd,cd->c", gaps, gaps) / (sizes[:count] + spreads[move])
-        label = int(differences.argmin()) if count else 0
-        if not count or (differences[label] > _MOST_DIFFERENCE and count < _MOST_CLASSES):
-            label, count = count, count + 1
-        members[label] += 1
-        means[label] += (paths[move] - means[label]) / members[label]
-        sizes[label] += (spreads[move] - sizes[label]) / members[label]
-        classes[move] = label
+    classes, misfits = np.zeros(len(poses), dtype=np.int64), np.full(len(poses), np.inf)
+    founder = int(np.square(poses - poses.mean(axis=0)).sum(axis=(1, 2)).argmin())
+    for label in range(_MOST_CLASSES_A_KIND):
+        distances = np.square(poses - poses[founder]).sum(axis=(1, 2)) / _KEY_POSES
+        differences = distances / (spreads + spreads[founder])
+        classes[differences < misfits] = label
+        misfits = np.minimum(misfits, differences)
+        founder = int(misfits.argmax())
+        if misfits[founder] < _MOST_DIFFERENCE:
+            break
     return classes

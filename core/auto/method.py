@@ -6,7 +6,8 @@ from ..progress import Progress, part
 from ..settings import Settings
 from .actions import find_actions
 from .cycles import find_cycles
-from .moves import find_moves
+from .gestures import Gestures
+from .moves import MoveFinder
 from .rests import Rests
 from .stillness import Stillness
 
@@ -20,8 +21,9 @@ def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
         actions = {detail: stillness.applied(found) for detail, found in actions.items()}
     cycles = find_cycles(motion, actions[0], settings.seed, part(progress, 0.7, 0.85))
     shortest_move = min_seconds if settings.level == "moves" else None
+    finder = MoveFinder(motion, rests, cycles, Gestures.of(motion), shortest_move)
     details = {}
     for detail, found in actions.items():
-        details[detail] = found, find_moves(motion, rests, cycles, found, detail, shortest_move)
+        details[detail] = found, finder.moves(found, detail)
         progress(0.85 + 0.15 * len(details) / len(actions))
     return Draft(details)

@@ -1,5 +1,7 @@
 """Moves: an action's cycles where it has them, and between those, gestures and holds."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +10,7 @@ from ..draft import HOLD_CLASS, Tiling
 from ..features import Motion
 from ..smoothing import between_samples
 from .cycles import Cycles
-from .gestures import group_gestures
+from .gestures import Gestures
 from .partition import LengthPrior, partition
 from .rests import Rests
 
@@ -21,83 +23,85 @@ SHORTEST_HOLD_SECONDS = 0.25
 _DETAIL_FACTOR = 1.3
 """Each step of Detail divides a gesture's typical length by this."""
 _CYCLES_A_MOVE = {-3: 4, -2: 2, -1: 1, 0: 1, 1: 1, 2: 0.5, 3: 0.5}
+_GESTURE = HOLD_CLASS - 1
+"""Stands in for a gesture's class until all are cut."""
+
+Move = tuple[int, int, float]
+"""Its first frame, its class, and the confidence in the cut before it."""
 
 
-def find_moves(
-    motion: Motion,
-    rests: Rests,
-    cycles: list[Cycles],
-    actions: Tiling,
-    detail: int,
-    min_seconds: float | None,
-) -> Tiling:
-    """Cut the actions into moves. Cycles keep their action's class; gestures get new ones."""
-    shortest = min_seconds or SHORTEST_SECONDS
-    prior = LengthPrior(
-        max(GESTURE_SECONDS / _DETAIL_FACTOR**detail, shortest) * motion.rate,
-        STRICTNESS,
-        BONUS,
-        shortest=max(1, round(shortest * motion.rate)),
-        shortest_hold=max(1, round((min_seconds or SHORTEST_HOLD_SECONDS) * motion.rate)),
-    )
-    runs = [
-        _regrouped(run, _CYCLES_A_MOVE[detail], (min_seconds or 0) * motion.fps) for run in cycles
-    ]
-    cuts = _fixed_cuts(actions, runs, shortest * motion.fps)
-    cycled = np.zeros(motion.frames + 1, dtype=bool)
-    for run in cycles:
-        cycled[run.bounds[0] : run.bounds[-1]] = True
+@dataclass(frozen=True, eq=False)
+class MoveFinder:
+    """What is known of a motion's moves, whatever the Detail."""
 
-    gesture = HOLD_CLASS - 1
-    classes = {}
-    for start, end in pairwise(sorted(cuts)):
-        if cycled[start:end].mean() > 0.6:
-            classes[start] = actions.classes[np.searchsorted(actions.bounds, start, "right") - 1]
-            continue
-        first, last = motion.samples_at(np.array([start, end]))
-        if last <= first:
-            classes[start] = gesture
-            continue
-        scores = rests.cut_scores[first : last + 1]
-        bounds, held = partition(scores, prior, rests.hold_scores[first:last])
-        inner = motion.frames_at(first + between_samples(scores, bounds[1:-1])).clip(start, end - 1)
-        odds = 2 * scores[bounds[1:-1]] + (held[1:] | held[:-1])
-        cuts |= dict(zip(inner.tolist(), 1 / (1 + np.exp(-odds)), strict=True))
-        classes |= dict(
-            zip([start, *inner.tolist()], np.where(held, HOLD_CLASS, gesture), strict=True)
+    motion: Motion
+    rests: Rests
+    cycles: list[Cycles]
+    gestures: Gestures
+    min_seconds: float | None
+
+    def moves(self, actions: Tiling, detail: int) -> Tiling:
+        """Cut the actions into moves. Cycles keep their action's class; gestures get new ones."""
+        motion, shortest = self.motion, self.min_seconds or SHORTEST_SECONDS
+        prior = LengthPrior(
+            max(GESTURE_SECONDS / _DETAIL_FACTOR**detail, shortest) * motion.rate,
+            STRICTNESS,
+            BONUS,
+            shortest=max(1, round(shortest * motion.rate)),
+            shortest_hold=max(1, round((self.min_seconds or SHORTEST_HOLD_SECONDS) * motion.rate)),
         )
+        least_frames = (self.min_seconds or 0) * motion.fps
+        runs = [_regrouped(run, _CYCLES_A_MOVE[detail], least_frames) for run in self.cycles]
+        cuts = _fixed_cuts(actions, runs, shortest * motion.fps)
+        cycled = np.zeros(motion.frames, dtype=bool)
+        for run in runs:
+            cycled[run.bounds[0] : run.bounds[-1]] = True
 
-    starts = sorted(classes)
-    bounds = np.array([*starts, motion.frames])
-    labels = np.array([classes[start] for start in starts])
-    loose = np.flatnonzero(labels == gesture)
-    groups = group_gestures(motion, bounds[loose], bounds[loose + 1])
-    labels[loose] = actions.classes.max() + 1 + groups
-    return Tiling(bounds, labels, np.array([cuts[start] for start in starts]))
+        moves: list[Move] = []
+        for start, end in pairwise(sorted(cuts)):
+            if np.count_nonzero(cycled[start:end]) > 0.6 * (end - start):
+                action = np.searchsorted(actions.bounds, start, "right") - 1
+                moves.append((start, actions.classes[action], cuts[start]))
+            else:
+                moves += self._at_rests(start, end, cuts[start], prior)
+        starts, classes, confidence = map(np.array, zip(*moves, strict=True))
+        bounds, loose = np.append(starts, motion.frames), np.flatnonzero(classes == _GESTURE)
+        groups = self.gestures.classes(bounds[loose], bounds[loose + 1])
+        classes[loose] = actions.classes.max() + 1 + groups
+        return Tiling(bounds, classes, confidence)
+
+    def _at_rests(self, start: int, end: int, sure: float, prior: LengthPrior) -> Iterator[Move]:
+        first, last = self.motion.samples_at(np.array([start, end]))
+        if last <= first:
+            yield start, _GESTURE, sure
+            return
+        scores = self.rests.cut_scores[first : last + 1]
+        bounds, held = partition(scores, prior, self.rests.hold_scores[first:last])
+        yield start, HOLD_CLASS if held[0] else _GESTURE, sure
+        frames = self.motion.frames_at(first + between_samples(scores, bounds[1:-1]))
+        odds = 2 * scores[bounds[1:-1]] + (held[1:] | held[:-1])
+        for frame, hold, confidence in zip(frames, held[1:], 1 / (1 + np.exp(-odds)), strict=True):
+            if start < frame < end:
+                yield (start := int(frame)), HOLD_CLASS if hold else _GESTURE, confidence
 
 
-def _regrouped(run: Cycles, cycles: float, shortest_frames: float) -> Cycles:
+def _regrouped(run: Cycles, cycles: float, least_frames: float) -> Cycles:
     """Cut the run every so many cycles, or at as many more as make up the shortest move."""
     count = len(run.bounds) - 1
-    fitting = shortest_frames * count / (run.bounds[-1] - run.bounds[0])
-    places = np.append(
-        np.arange(0, count, cycles if cycles >= fitting else np.ceil(fitting)), count
-    )
-    bounds, confidence = (
-        np.interp(places, range(count + 1), v) for v in (run.bounds, run.confidence)
-    )
-    return Cycles(np.rint(bounds).astype(np.int64), confidence)
+    least = least_frames * count / (run.bounds[-1] - run.bounds[0])
+    places = np.append(np.arange(0, count, cycles if cycles >= least else np.ceil(least)), count)
+    bounds = np.rint(np.interp(places, np.arange(count + 1), run.bounds)).astype(np.int64)
+    return Cycles(bounds, np.interp(places, np.arange(count + 1), run.confidence))
 
 
 def _fixed_cuts(actions: Tiling, runs: list[Cycles], gap_frames: float) -> dict[int, float]:
-    """Return the confidence by frame of the actions' cuts, and of the cycles' that leave no sliver."""
-    cuts = dict(zip(actions.bounds.tolist(), [*actions.confidence, 1.0], strict=True))
+    """Return, by frame, the confidence of the actions' cuts and of the cycles' clear of those."""
+    edges = actions.bounds
+    cuts = dict(zip(edges.tolist(), [*actions.confidence, 1.0], strict=True))
     done = -np.inf
     for run in runs:
-        after = np.searchsorted(actions.bounds, run.bounds).clip(1, len(actions.bounds) - 1)
-        room = np.minimum(
-            actions.bounds[after] - run.bounds, run.bounds - actions.bounds[after - 1]
-        )
+        after = np.searchsorted(edges, run.bounds).clip(1, len(edges) - 1)
+        room = np.minimum(edges[after] - run.bounds, run.bounds - edges[after - 1])
         kept = (room >= gap_frames) & (run.bounds >= done + gap_frames)
         cuts |= dict(zip(run.bounds[kept].tolist(), run.confidence[kept], strict=True))
         done = max(done, run.bounds[-1])

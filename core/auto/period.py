@@ -6,10 +6,11 @@ from ..arrays import Floats
 from ..smoothing import between_samples
 
 SHORTEST_SECONDS, LONGEST_SECONDS = 0.3, 4.0
-MOST_DIFFERENCE = 0.45
+MOST_DIFFERENCE = 0.6
 """A cycle differs from the next by less than this share of what unrelated moments do."""
 
-_NEAR_TIE = 0.15
+_DOUBT_A_SECOND = 0.1
+_NEAR_TIE = 0.1
 _LEAST_SWING = 0.015
 """In leg lengths; less is a still body's sway."""
 
@@ -33,11 +34,15 @@ def find_period(values: Floats, rate: float) -> float | None:
     if longest < 4 or values.var(axis=0).sum() < _LEAST_SWING**2:
         return None
     difference = self_difference(values, longest + 1)
+    # A long lag has few samples to disagree on, and two cycles repeat as well as one.
+    doubt = _DOUBT_A_SECOND * np.arange(len(difference)) / rate
     before, here, after = difference[:-2], difference[1:-1], difference[2:]
-    dips = 1 + np.flatnonzero((here < before) & (here <= after) & (here < MOST_DIFFERENCE))
+    dips = 1 + np.flatnonzero(
+        (here < before) & (here <= after) & (here + doubt[1:-1] < MOST_DIFFERENCE)
+    )
     dips = dips[dips >= max(3, SHORTEST_SECONDS * rate)]
     if not len(dips):
         return None
-    # Two cycles repeat as well as one, so the first of the deepest dips is the period.
-    first = dips[difference[dips] < difference[dips].min() + _NEAR_TIE][:1]
+    depths = (difference + doubt)[dips]
+    first = dips[depths < depths.min() + _NEAR_TIE][:1]
     return float(between_samples(-difference, first)[0])

@@ -19,7 +19,7 @@ _SAME_POSE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Stillness:
-    """By frame: whether the body is still, and from 1 up the pose of a stillness that is an action."""
+    """By frame: whether the body is still, and from 1 up its pose where that makes an action."""
 
     still: Bools
     poses: Ints
