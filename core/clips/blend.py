@@ -35,8 +35,8 @@ def close_loop(source: Source, clip: Clip, poses: Poses, moves: Floats) -> Poses
     # How much of its difference each joint has made up by each frame.
     shares: Floats = np.linspace(np.zeros((len(rig.parents), 1)), 1, len(poses))
     for side, leg in enumerate(legs):
-        ankle = moves @ rig.world(poses, leg.end)
-        shares[:, rig.subtree(leg.end)] = _swing_shares(ankle[:, :3, 3], planted[:, side])
+        path = (moves @ rig.world(poses, leg.end))[:, :3, 3]
+        shares[:, rig.subtree(leg.end)] = _swing_shares(path, planted[:, side])
 
     closed = poses.copy()
     closed.rotations[:] @= _turn(shares * _between(poses.rotations[-1], poses.rotations[0]))

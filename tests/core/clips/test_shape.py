@@ -150,6 +150,6 @@ def test_the_feet_land_in_turn_once_a_stride_even_on_a_treadmill(index):
 def test_a_file_made_from_matrices_puts_the_joints_there():
     rig, frames = SOURCE.rig, np.arange(0.0, 300, 20)
     worlds = np.stack([rig.world(SOURCE.poses(frames), j) for j in range(len(rig.names))], axis=1)
-    worlds[:, 3:5, :3, 3] += 0.1
+    worlds[5:, 1, :3, 3] += 0.1
     made = bvh_of(rig.names, rig.parents, worlds[0], worlds, 3)
     assert np.allclose(made.take().values, worlds[..., :3, 3], atol=1e-4)
