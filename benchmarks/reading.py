@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -41,7 +42,8 @@ def best_seconds(reader: Reader, path: Path) -> float:
     times: list[float] = []
     while len(times) < 2 or (len(times) < 7 and sum(times) < 5):
         started = time.process_time()
-        reader(str(path))
+        with redirect_stdout(None):  # some peers print warnings
+            reader(str(path))
         times.append(time.process_time() - started)
     return min(times)
 
