@@ -1,12 +1,18 @@
-"""Build the Blender extension: a zip in dist/ for this platform and Python, or for all."""
+"""Build, try or test Takecut, with nothing but Python and pip.
+
+python build.py         the extension zip for this platform and Python, in dist/
+python build.py demo    segment the sample take in Blender, and save out/sample.blend
+python build.py test    run the tests; further arguments go to pytest
+"""
 
 import argparse
 import json
 import platform
+import re
 import subprocess
 import sys
 import tempfile
-import tomllib
+import venv
 import zipfile
 from collections.abc import Iterator
 from itertools import product
@@ -18,6 +24,8 @@ ENTRY_POINT = 'from .addon import register, unregister\n\n__all__ = ["register",
 """The zip's __init__.py. In the checkout it would make a package of everything, tests included."""
 
 PYTHONS = {"3.11": "Blender 4.2 to 5.0", "3.13": "Blender 5.1 and later"}
+THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+BPY = {"3.11": ["bpy==4.5.*", "numpy==1.26.*"], "3.13": ["bpy==5.*", "numpy==2.3.*"]}
 
 # Blender's name for each platform, and the wheel tags that suit it, oldest system first.
 PLATFORMS = {
@@ -27,7 +35,7 @@ PLATFORMS = {
     "macos-arm64": ["macosx_12_0_arm64", "macosx_14_0_arm64"],
     "macos-x64": ["macosx_11_0_x86_64", "macosx_14_0_x86_64"],
 }
-UNSUPPORTED = {("windows-arm64", "3.11"): "numba has no wheel for it"}
+UNSUPPORTED = {("windows-arm64", "3.11")}  # numba has no wheel for it.
 
 
 def requirements(target: str, python: str) -> list[str]:
@@ -42,7 +50,7 @@ def requirements(target: str, python: str) -> list[str]:
 def build(target: str, python: str, folder: Path) -> Path:
     """Write one zip into `folder` and return its path."""
     manifest = (ROOT / "blender_manifest.toml").read_text(encoding="utf-8")
-    version = tomllib.loads(manifest)["version"]
+    version = re.findall(r'^version = "(.+)"', manifest, re.MULTILINE)[0]
     path = folder / f"takecut-{version}-{target}-py{python}.zip"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
@@ -82,28 +90,50 @@ def this_platform() -> str:
     return f"{system}-{'arm64' if platform.machine().lower() in ('arm64', 'aarch64') else 'x64'}"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all", action="store_true", help="every platform and Python")
-    parser.add_argument("--platform", choices=PLATFORMS, default=this_platform())
-    parser.add_argument(
-        "--python",
-        choices=PYTHONS,
-        default=f"{sys.version_info.major}.{sys.version_info.minor}",
-        help="; ".join(f"{python} for {blenders}" for python, blenders in PYTHONS.items()),
+def run_with_bpy(*arguments: object) -> int:
+    """Run Python in an environment of the checkout's own that has the bpy module."""
+    folder = ROOT / f".venv-{THIS_PYTHON}"
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    stamp, wanted = folder / "installed", f"{ROOT}{BPY}{(ROOT / 'pyproject.toml').read_bytes()!r}"
+    if not stamp.exists() or stamp.read_text(encoding="utf-8") != wanted:
+        print(f"Installing Blender as a Python module, about 1 GB, into {folder}", flush=True)
+        venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
+        install = ["-m", "pip", "install", "--quiet", "--no-compile", *BPY[THIS_PYTHON]]
+        if subprocess.run([python, *install, "--editable", ".[test]"], cwd=ROOT).returncode:
+            sys.exit("pip could not install what Takecut needs; its reason is above")
+        stamp.write_text(wanted, encoding="utf-8")
+    return subprocess.run([python, *map(str, arguments)], cwd=ROOT).returncode
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--out", type=Path, default=ROOT / "dist", help="default: dist")
-    given = parser.parse_args()
+    parser.add_argument("task", nargs="?", choices=["zip", "demo", "test"], default="zip")
+    parser.add_argument("--all", action="store_true", help="a zip for every platform and Python")
+    parser.add_argument("--platform", choices=PLATFORMS, default=this_platform())
+    versions = "; ".join(f"{python} for {blenders}" for python, blenders in PYTHONS.items())
+    parser.add_argument("--python", choices=PYTHONS, default=THIS_PYTHON, help=versions)
+    parser.add_argument("--out", type=Path, default=ROOT / "dist", help="where the zips go")
+    given = parser.parse_args(["test"] if sys.argv[1:2] == ["test"] else None)
+
+    if given.task != "zip":
+        if THIS_PYTHON not in PYTHONS:
+            sys.exit(f"Blender's Python module needs Python 3.11 or 3.13, not {THIS_PYTHON}.")
+        if given.task == "test":
+            return run_with_bpy("-m", "pytest", *sys.argv[2:])
     wanted = [(given.platform, given.python)]
     if given.all:
         wanted = [pair for pair in product(PLATFORMS, PYTHONS) if pair not in UNSUPPORTED]
     for target, python in wanted:
-        if target not in PLATFORMS or python not in PYTHONS:
-            parser.error(f"Blender has no {target} build with Python {python}: see --help")
-        if reason := UNSUPPORTED.get((target, python)):
-            parser.error(f"no zip for {target} with Python {python}: {reason}")
-        print(build(target, python, given.out))
+        if python not in PYTHONS:
+            sys.exit(f"No Blender has Python {python}. Choose with --python: {versions}.")
+        if target not in PLATFORMS or (target, python) in UNSUPPORTED:
+            sys.exit(f"There is no zip for {target} with Python {python}.")
+        archive = build(target, python, given.out)
+        print(archive, flush=True)
+    return run_with_bpy("docs/demo.py", archive.resolve(), "out") if given.task == "demo" else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

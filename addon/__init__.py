@@ -6,13 +6,12 @@ Enabling the add-on imports neither numpy nor numba, so modules import those par
 """
 
 import os
-from types import ModuleType
 
 import bpy
 from bpy.props import CollectionProperty, PointerProperty
 from bpy.types import Action, Object, Scene
 
-from . import jobs, operators
+from . import jobs, operators, ui, watch
 from .operators.base import Job
 from .settings import TakecutSettings
 from .source import TakecutShown
@@ -27,7 +26,10 @@ _PROPERTIES = (
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
 )
-_PARTS: tuple[ModuleType, ...] = ()
+_PARTS = (
+    ui,
+    watch,
+)
 
 
 def register() -> None:

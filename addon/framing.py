@@ -1,9 +1,10 @@
 """Fitting the scene to takes, and the editors' views to a range of frames."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Region, Scene
 
 from .review import EDITORS
 from .store import Segmented
@@ -43,18 +44,31 @@ def set_range(scene: Scene, first: int, last: int) -> None:
 def frame_in_editors(scene: Scene, first: int, last: int) -> None:
     """Zoom every Timeline, Dope Sheet and NLA editor to these frames."""
     margin = _MARGIN * (last - first) + 1
-    for window in bpy.context.window_manager.windows:
-        areas = window.screen.areas if window.scene == scene and not bpy.app.background else ()
-        for area in (area for area in areas if area.type in EDITORS):
-            regions = {region.type: region for region in area.regions}
-            region = regions["WINDOW"]
-            if min(region.width, region.height) <= 1:
-                continue
-            left, right = (
-                region.view2d.view_to_region(frame, 0, clip=False)[0]
-                for frame in (first - margin, last + margin)
+    for region, overridden in _editors(scene):
+        left, right = (_pixel(region, frame) for frame in (first - margin, last + margin))
+        with overridden:
+            bpy.ops.view2d.zoom_border(
+                xmin=left, xmax=max(right, left + 1), ymin=0, ymax=region.height
             )
-            with bpy.context.temp_override(window=window, area=area, region=region):
-                bpy.ops.view2d.zoom_border(
-                    xmin=left, xmax=max(right, left + 1), ymin=0, ymax=region.height - 1
-                )
+
+
+def reveal_in_editors(scene: Scene, frame: int) -> None:
+    """Scroll the editors in which a frame is out of sight."""
+    for region, overridden in _editors(scene):
+        if not 0 <= _pixel(region, frame) < region.width:
+            with overridden:
+                bpy.ops.view2d.pan(deltax=_pixel(region, frame) - region.width // 2)
+
+
+def _pixel(region: Region, frame: float) -> int:
+    return int(region.view2d.view_to_region(frame, 0, clip=False)[0])
+
+
+def _editors(scene: Scene) -> Iterator[tuple[Region, AbstractContextManager[object]]]:
+    """Yield each editor's main region, and the context in which operators act on it."""
+    windows = () if bpy.app.background else bpy.context.window_manager.windows
+    for window in (window for window in windows if window.scene == scene):
+        for area in (area for area in window.screen.areas if area.type in EDITORS):
+            region = next(region for region in area.regions if region.type == "WINDOW")
+            if min(region.width, region.height) > 1:
+                yield region, bpy.context.temp_override(window=window, area=area, region=region)

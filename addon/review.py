@@ -1,13 +1,14 @@
 """What the operators and panels ask about a segmented take, and following dragged markers."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.types import Object, Operator, Scene
+from bpy.types import Object, Scene
 
 from ..core.errors import TakecutError
 from . import store, views
-from .source import Source, find_source
+from .source import Source, find_source, shown_source
 from .store import Segmented
 from .views import markers
 
@@ -40,6 +41,15 @@ def settle(segmented: Segmented, scene: Scene) -> Segmented:
     return views.commit(segmented.source, with_drags(segmented, scene), scene)
 
 
+def dragged_takes(scene: Scene) -> Iterator[Segmented]:
+    """Yield the takes that have a marker away from its cut."""
+    for armature in scene.objects:
+        source = shown_source(armature) if armature.type == "ARMATURE" else None
+        segmented = store.load(source) if source and _drags(source, scene) else None
+        if segmented and is_editable(segmented.source):
+            yield segmented
+
+
 def _drags(source: Source, scene: Scene) -> dict[int, int]:
     return markers.dragged(scene, markers.key_of(source.armature)) if source.is_shown else {}
 
@@ -64,11 +74,11 @@ def with_drags(segmented: Segmented, scene: Scene) -> "Segmentation":
     return segmentation
 
 
-def user_is_busy(besides: Operator | None = None) -> bool:
+def user_is_busy() -> bool:
     """Whether the user is in the middle of a drag, during which nothing may change."""
     windows = bpy.context.window_manager.windows
     running = (operator for window in windows for operator in window.modal_operators)
-    return any(operator != besides and "UNDO" in operator.bl_options for operator in running)
+    return any("BLOCKING" in operator.bl_options for operator in running)
 
 
 def redraw(bands: bool = True) -> None:

@@ -25,6 +25,7 @@ class TakecutShown(PropertyGroup):
     slot: IntProperty(description="The handle of the action's slot")
     host: StringProperty(description="The user's strip in which the action plays, if any")
     offset: FloatProperty(description="How far the user has slid all the strips together")
+    placement: StringProperty(description="When the action played as the markers were written")
     strips: StringProperty(description="Which strips are Takecut's, as JSON")
     markers: StringProperty(description="The key under which scenes list this armature's markers")
     nla_was_off: BoolProperty()

@@ -75,6 +75,19 @@ def is_selected(bone: PoseBone) -> bool:
     return bool(bone.select if bpy.app.version >= (5, 0) else bone.bone.select)
 
 
-def sequencer_scene(context: bpy.types.Context) -> Scene | None:
+def sequencer_scene(context: bpy.types.Context) -> Scene:
     """Return the scene whose strips the Video Sequencer shows."""
     return getattr(context, "sequencer_scene", None) or context.scene
+
+
+def strip_frames(strip: bpy_struct) -> tuple[float, float, float, float]:
+    """Return where a movie strip's whole file starts, its length, and the shown first and end."""
+    if bpy.app.version >= (5, 1):
+        start, length = strip.content_start, strip.content_duration
+        before, after = strip.content_trim_start, strip.content_trim_end
+        shown = strip.left_handle, strip.right_handle
+    else:
+        start, length = strip.frame_start, strip.frame_duration
+        before, after = strip.animation_offset_start, strip.animation_offset_end
+        shown = strip.frame_final_start, strip.frame_final_end
+    return start - before, before + length + after, *shown

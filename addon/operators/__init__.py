@@ -1,5 +1,7 @@
 """The operators: thin, since the work is in core and in the modules beside this package."""
 
-from . import segment
+from . import correct, files, navigate, segment, similar, video
 
-CLASSES = (*segment.CLASSES,)
+CLASSES = tuple(
+    cls for module in (segment, navigate, correct, similar, files, video) for cls in module.CLASSES
+)

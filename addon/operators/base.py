@@ -28,7 +28,7 @@ def sentence(error: TakecutError) -> str:
 class TakecutOperator(Operator):
     """Subclasses define `run`, and `demand` if they need more than a segmented take."""
 
-    bl_options: ClassVar[set[str]] = {"UNDO"}
+    bl_options: set[str] = {"UNDO"}
 
     @classmethod
     def demand(cls, context: Context) -> None:
@@ -142,7 +142,7 @@ class JobOperator(TakecutOperator):
             Job.stop()
             self.report({"INFO"}, "Cancelled")
             return {"CANCELLED"}
-        if event.type == "TIMER" and not review.user_is_busy(besides=self):
+        if event.type == "TIMER" and not review.user_is_busy():
             outcome = self.advance()
             return {"PASS_THROUGH"} if "RUNNING_MODAL" in outcome else outcome
         # While the job reads, the user may look around but change nothing.

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ...core.errors import TakecutError
+from ...core.formats.timing import rate_of
 from ...core.take import Take, check_size
 from .. import store
 from ..jobs import Steps
@@ -15,6 +16,8 @@ from .evaluated import evaluated_positions
 from .joints import find_joints
 from .keyed import keyed_positions, keys_suffice
 from .keys import read_keys
+
+_FASTEST_PROJECT_FPS = 60
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,13 @@ def read(source: Source) -> Steps[Reading]:
 
 
 def known_rate(source: Source, grid: Grid) -> float | None:
-    """Keys that are not one a frame were spread out by an importer that knew the capture rate."""
-    from_spacing = None if grid.step == 1 else round(scene_fps(bpy.context.scene) / grid.step, 2)
-    return store.capture_rate(source) or from_spacing
+    """Return the stored capture rate, or one that an importer has left a trace of."""
+    scene = bpy.context.scene
+    # An importer that knew the rate either spread the keys, or set the scene to a rate that
+    # nobody would choose, such as one over a Frame Time of 0.008333.
+    odd = round(scene.render.fps_base, 6) not in (1, 1.001)
+    fast = scene.render.fps > _FASTEST_PROJECT_FPS and len(bpy.data.actions) == 1
+    evident = grid.step != 1 or odd or fast
+    return store.capture_rate(source) or (
+        rate_of(grid.step / scene_fps(scene)) if evident else None
+    )

@@ -79,11 +79,11 @@ def checksum_of(points: Floats) -> int:
 def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Floats]:
     """Return what a curve with these keys plays at each of some rising frames."""
     if len(points) and not fcurve.modifiers:
-        frames, values = points.T
+        frames, values = points[:, 0], points[:, 1]
         if len(frames) == len(action_frames) and np.allclose(frames, action_frames, 2e-7, 1e-3):
             return values
         if _is_polyline(fcurve, values):
-            return np.interp(action_frames, frames, values).astype(np.float32)
+            return np.asarray(np.interp(action_frames, frames, values), np.float32)
     sampled = np.empty(len(action_frames), np.float32)
     for start in range(0, len(sampled), _EVALUATIONS_PER_STEP):
         some = slice(start, start + _EVALUATIONS_PER_STEP)

@@ -49,6 +49,7 @@ def refresh(segmented: Segmented, scene: Scene) -> None:
         return
     _write_strips(segmented, scene)
     _write_markers(segmented, {scene}, markers.ensure_key(source.armature))
+    source.armature.takecut.placement = repr(source.placement)
     for twin in duplicates(source):
         if not twin.armature.animation_data.use_tweak_mode:
             _write_strips(store.require(twin), scene)
@@ -82,7 +83,15 @@ def duplicates(source: Source) -> Iterator[Source]:
 
 def have_slid(source: Source) -> bool:
     """Whether the user has slid all the strips together since they were written."""
-    return bool(strips.slide(source.armature)) and not strips.are_rearranged(source.armature)
+    armature = source.armature
+    if source.host or armature.animation_data.action:
+        return False
+    return bool(strips.slide(armature)) and not strips.are_rearranged(armature)
+
+
+def are_displaced(source: Source) -> bool:
+    """Whether the take plays at another time than when its markers were written."""
+    return source.armature.takecut.placement != repr(source.placement) or have_slid(source)
 
 
 def remove_pose_markers(source: Source) -> None:
@@ -113,10 +122,9 @@ def _write_strips(segmented: Segmented, scene: Scene) -> None:
     armature = source.armature
     if strips.are_rearranged(armature):
         return
-    if source.host is None:
+    if have_slid(source):
         armature.takecut.offset += strips.slide(armature)
-    assigned = armature.animation_data.action is not None
-    if assigned and source.host is None and armature.takecut.offset:
+    if armature.animation_data.action and (armature.takecut.offset or strips.slide(armature)):
         return  # The action hides the strips, and plays at another time than they do.
     plans = plan_strips(segmented, scene, by_class=scene.takecut.layout == "CLASSES")
     if plans:

@@ -1,0 +1,231 @@
+"""The corrections. Each calls one of core's edits, and is one undo step."""
+
+from typing import TYPE_CHECKING
+
+from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from .. import review, views
+from ..store import Segmented
+from .base import Job, Outcome, TakecutOperator, active_take
+
+if TYPE_CHECKING:
+    from ...core.segmentation import Segmentation
+
+
+def _class_names(self: object, context: Context, typed: str) -> tuple[str, ...]:
+    segmented = review.segmented_or_none(context.object)
+    return segmented.segmentation.classes if segmented else ()
+
+
+def _class_property(name: str, description: str, may_be_new: bool = False) -> object:
+    return StringProperty(
+        name=name,
+        description=description,
+        search=_class_names,
+        search_options={"SUGGESTION"} if may_be_new else set(),
+        options={"SKIP_SAVE"},
+    )
+
+
+class Correction(TakecutOperator):
+    """Subclasses define `edit`."""
+
+    index: IntProperty(
+        name="Segment",
+        description="Its place in the list, from 0; -1 for the one under the playhead",
+        default=-1,
+        min=-1,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        """Return the corrected segmentation. `playhead` is a source frame."""
+        raise NotImplementedError
+
+    def run(self, context: Context) -> None:
+        segmented, frame = active_take(context), context.scene.frame_current
+        index = self.index if self.index >= 0 else segmented.index_at(frame)
+        edited = self.edit(segmented, index, segmented.clock.source_frame(frame))
+        views.commit(segmented.source, edited, context.scene)
+
+
+class Naming(Correction):
+    """Asks for a name first, in the property that `bl_property` names."""
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        segmented = active_take(context)
+        if self.index < 0:  # The playhead may move on while the dialog is open.
+            self.index = segmented.index_at(context.scene.frame_current)
+        self.title = self.prepare(segmented.segmentation.segments[self.index].label)
+        return set(context.window_manager.invoke_props_dialog(self, title=self.title))
+
+    def prepare(self, label: str) -> str:
+        """Fill in the dialog for a segment of this class, and return its title."""
+        raise NotImplementedError
+
+    def draw(self, context: Context) -> None:
+        self.layout.activate_init = True
+        self.layout.prop(self, self.bl_property, text="")
+
+
+class TAKECUT_OT_split(Correction):
+    """Cut the current segment in two at the playhead"""
+
+    bl_idname = "takecut.split"
+    bl_label = "Split at Playhead"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import split
+
+        segmentation, clock = segmented.segmentation, segmented.clock
+        start = segmentation.segments[index].start
+        on_its_marker = clock.marker_frame(start) == clock.marker_frame(playhead)
+        return split(segmentation, start if on_its_marker else playhead)
+
+
+class TAKECUT_OT_merge(Correction):
+    """Merge the current segment with a neighbour"""
+
+    bl_idname = "takecut.merge"
+    bl_label = "Merge"
+
+    side: EnumProperty(
+        name="Side",
+        items=[("PREVIOUS", "Previous", "The one before"), ("NEXT", "Next", "The one after")],
+        default="NEXT",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: "TAKECUT_OT_merge") -> str:
+        return f"Grow the current segment over the {properties.side.lower()} one"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import merge
+
+        return merge(segmented.segmentation, index, index + (1 if self.side == "NEXT" else -1))
+
+
+class TAKECUT_OT_move_cut(Correction):
+    """Move the nearest cut to the playhead, or confirm one that is there.
+    Dragging a marker also moves its cut"""
+
+    bl_idname = "takecut.move_cut"
+    bl_label = "Move Cut to Playhead"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import move_cut
+
+        segments = segmented.segmentation.segments
+        if self.index < 0:
+            cuts = [i for i in (index, index + 1) if 0 < i < len(segments)]
+            index = min(cuts, key=lambda i: abs(segments[i].start - playhead), default=0)
+        return move_cut(segmented.segmentation, index, playhead)
+
+
+class TAKECUT_OT_set_class(Naming):
+    """Put the current segment in another class, or in a new one"""
+
+    bl_idname = "takecut.set_class"
+    bl_label = "Change Class"
+    bl_property = "label"
+
+    label: _class_property("Class", "An existing class or a new name", may_be_new=True)
+
+    def prepare(self, label: str) -> str:
+        return f"Change This Segment from '{label}' To"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import set_class
+
+        return set_class(segmented.segmentation, index, self.label)
+
+
+class TAKECUT_OT_rename_class(Naming):
+    """Rename the current segment's class everywhere in this take"""
+
+    bl_idname = "takecut.rename_class"
+    bl_label = "Rename Class"
+    bl_property = "name"
+
+    label: _class_property("Class", "The class to rename; by default the current segment's")
+    name: StringProperty(name="Name", description="The new name", options={"SKIP_SAVE"})
+
+    def prepare(self, label: str) -> str:
+        self.name = self.label or label
+        return f"Rename '{self.name}'"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import rename_class
+
+        segmentation = segmented.segmentation
+        return rename_class(segmentation, self.label or _label(segmentation, index), self.name)
+
+
+class TAKECUT_OT_merge_classes(Naming):
+    """Put every segment of the current segment's class in another class"""
+
+    bl_idname = "takecut.merge_classes"
+    bl_label = "Merge Classes"
+    bl_property = "into"
+
+    label: _class_property("Class", "The class to give up; by default the current segment's")
+    into: _class_property("Into", "The class that takes its segments")
+
+    def prepare(self, label: str) -> str:
+        return f"Merge '{self.label or label}' Into"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import merge_classes
+
+        segmentation = segmented.segmentation
+        return merge_classes(segmentation, self.label or _label(segmentation, index), self.into)
+
+
+class TAKECUT_OT_exclude(Correction):
+    """Leave this segment out of clips and their export, or take it back in"""
+
+    bl_idname = "takecut.exclude"
+    bl_label = "Exclude from Export"
+
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+        from ...core.edits import exclude
+
+        segments = segmented.segmentation.segments
+        was_excluded = index < len(segments) and segments[index].excluded
+        return exclude(segmented.segmentation, index, not was_excluded)
+
+
+class TAKECUT_OT_follow_markers(TakecutOperator):
+    """Move the cuts to where their markers have been dragged"""
+
+    bl_idname = "takecut.follow_markers"
+    bl_label = "Follow Markers"
+    # Sharing the name of the drag's own undo step replaces that step, so the two undo as one.
+    bl_options = {"UNDO_GROUPED", "INTERNAL"}
+    bl_undo_group = "Move Time Marker"
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        Job.check_idle()
+
+    def run(self, context: Context) -> None:
+        for segmented in review.dragged_takes(context.scene):
+            review.settle(segmented, context.scene)
+
+
+def _label(segmentation: "Segmentation", index: int) -> str:
+    return segmentation.segments[min(index, len(segmentation.segments) - 1)].label
+
+
+CLASSES = (
+    TAKECUT_OT_split,
+    TAKECUT_OT_merge,
+    TAKECUT_OT_move_cut,
+    TAKECUT_OT_set_class,
+    TAKECUT_OT_rename_class,
+    TAKECUT_OT_merge_classes,
+    TAKECUT_OT_exclude,
+    TAKECUT_OT_follow_markers,
+)

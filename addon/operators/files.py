@@ -1,0 +1,182 @@
+"""Operators with a file browser: takes in, segmentations in and out, vocabularies out."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import CollectionProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Event, OperatorFileListElement
+from bpy_extras.io_utils import ExportHelper, ImportHelper, orientation_helper
+
+from ...core.errors import TakecutError
+from .. import framing, importing, store
+from ..jobs import Steps, finish
+from ..settings import property_for
+from ..source import Source, find_source
+from ..timing import scene_fps
+from .base import Job, JobOperator, Outcome, TakecutOperator, active_take
+from .navigate import ViewingOperator
+from .segment import request_from, selected_sources, summary
+
+if TYPE_CHECKING:
+    from ...core.segmentation import Segmentation
+
+
+def _path(text: str) -> Path:
+    if not Path(text).name or text.endswith(("/", "\\")):
+        raise TakecutError("choose a file")
+    return Path(bpy.path.abspath(text))
+
+
+class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
+    """Import BVH files at their true speed, and segment them with one set of classes"""
+
+    bl_idname = "takecut.import_and_segment"
+    bl_label = "Import and Segment"
+
+    filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    files: CollectionProperty(type=OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
+    global_scale: FloatProperty(
+        name="Scale", description="Scale the skeleton by this", default=1, min=1e-4, max=1e6
+    )
+    fps: property_for("fps", options={"SKIP_SAVE"})
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        Job.check_idle()
+
+    def execute(self, context: Context) -> Outcome:
+        if self.options.is_invoke and not bpy.app.background:
+            return self.start(context)
+        return super().execute(context)
+
+    def steps(self, context: Context) -> Steps[str]:
+        chosen = [str(Path(self.directory, file.name)) for file in self.files if file.name]
+        paths = [_path(text) for text in chosen or [self.filepath]]
+        options = self.as_keywords(ignore=("filepath", "filter_glob", "directory", "files", "fps"))
+        done = yield from importing.import_and_segment(
+            paths, request_from(context, self), **options
+        )
+        framing.frame_in_editors(context.scene, *framing.extent(done))
+        return summary(done)
+
+
+orientation_helper(axis_forward="-Z", axis_up="Y")(TAKECUT_OT_import_and_segment)
+
+
+class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
+    """Replace this take's segmentation with one from a CSV or JSON file"""
+
+    bl_idname = "takecut.import_segmentation"
+    bl_label = "Import Segmentation"
+
+    filter_glob: StringProperty(default="*.csv;*.json", options={"HIDDEN"})
+
+    @classmethod
+    def demand(cls, context: Context) -> None:
+        Job.check_idle()
+        find_source(context.object).check_editable()
+
+    def run(self, context: Context) -> None:
+        from ...core.formats.files import read_text, reading
+        from ...core.formats.results import from_json
+
+        path, source = _path(self.filepath), find_source(context.object)
+        text = read_text(path)
+        with reading(path):
+            is_json = path.suffix.lower() == ".json"
+            segmentation = from_json(text) if is_json else _from_csv(text, source, context)
+            importing.attach(source, segmentation, context.scene)
+
+
+def _from_csv(text: str, source: Source, context: Context) -> "Segmentation":
+    """A CSV file does not say which rows its author corrected, so all of them are pinned."""
+    from ...core.formats.results import UNLABELLED, from_csv
+    from ..reading import known_rate
+    from ..reading.keys import read_keys
+
+    grid, stored = finish(read_keys(source)).grid, store.load(source)
+    known = known_rate(source, grid)
+    fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
+    rows = from_csv(text, source.action.name, fps, grid.frames)
+    pinned = tuple(
+        replace(row, pinned_cut=row.start > 0, pinned_label=named, pinned_whole=named)
+        for row in rows.actions
+        for named in [row.label != UNLABELLED]
+    )
+    curves = stored.segmentation.curves if stored else {}
+    return replace(rows, actions=pinned, fps_guessed=known is None, curves=curves)
+
+
+class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):
+    """Save this take's segmentation as CSV or JSON"""
+
+    bl_idname = "takecut.export_segmentation"
+    bl_label = "Export Segmentation"
+    bl_options = set()
+
+    filter_glob: StringProperty(default="*.csv;*.json", options={"HIDDEN"})
+    file_format: EnumProperty(
+        name="Format",
+        description="What to write, unless the file's name says",
+        items=[
+            ("CSV", "CSV", "A row for each segment of the chosen level"),
+            ("JSON", "JSON", "Both levels, with corrections"),
+        ],
+    )
+
+    @property
+    def filename_ext(self) -> str:
+        return f".{self.file_format.lower()}"
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        from ...core.formats.files import safe_name
+
+        self.filepath = safe_name(find_source(context.object).action.name) + self.filename_ext
+        return set(super().invoke(context, event))
+
+    def run(self, context: Context) -> None:
+        from ...core.formats.files import write_atomically
+        from ...core.formats.results import to_csv, to_json
+
+        path, writers = _path(self.filepath), {".csv": to_csv, ".json": to_json}
+        if path.suffix.lower() not in writers:
+            raise TakecutError(f"{path.name}: the name must end in .csv or .json")
+        write_atomically(path, writers[path.suffix.lower()](active_take(context).segmentation))
+        self.report({"INFO"}, f"Saved {path.name}")
+
+
+class TAKECUT_OT_save_vocabulary(ExportHelper, ViewingOperator):
+    """Save the selected armatures' classes, so that their names are recognised in other takes"""
+
+    bl_idname = "takecut.save_vocabulary"
+    bl_label = "Save Vocabulary"
+    bl_options = set()
+
+    filename_ext = ".json"
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        self.filepath = "vocabulary.json"
+        return set(super().invoke(context, event))
+
+    def run(self, context: Context) -> None:
+        from ...core.formats.files import write_atomically
+        from ...core.formats.vocabulary import vocabulary_to_json
+        from ...core.vocabulary import Vocabulary
+
+        path = _path(self.filepath)
+        takes = [store.require(source).segmentation for source in selected_sources(context)]
+        vocabulary = Vocabulary.learn(takes)
+        write_atomically(path, vocabulary_to_json(vocabulary))
+        self.report({"INFO"}, f"Saved {path.name}; names: {len(vocabulary.names)}")
+
+
+CLASSES = (
+    TAKECUT_OT_import_and_segment,
+    TAKECUT_OT_import_segmentation,
+    TAKECUT_OT_export_segmentation,
+    TAKECUT_OT_save_vocabulary,
+)
