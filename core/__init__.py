@@ -81,10 +81,11 @@ def segment_together(
     else:
         from .linking import link
 
-        steps = (
-            part(progress, i / len(sources), (i + 1) / len(sources)) for i in range(len(sources))
-        )
-        found = link([segment(s, progress=next(steps), **settings) for s in sources])
+        alone = []
+        for done, source in enumerate(sources):
+            step = part(progress, done / len(sources), (done + 1) / len(sources))
+            alone.append(segment(source, progress=step, **{**settings, "classes": None}))
+        found = link(alone, chosen.classes)
     return found if vocabulary is None else [vocabulary.apply(one) for one in found]
 
 

@@ -80,7 +80,8 @@ def finish(
             for detail, levels in sorted(draft.details.items())
         }
         shown = details[min(details, key=lambda detail: abs(detail - settings.detail))]
-        curves = {"limbs": motion.curve(motion.limbs), **draft.curves}
+        trace = "series" if motion.body is None else "limbs" if motion.body.legs else "pose"
+        curves = {trace: motion.curve(motion.limbs), **draft.curves}
         results.append(
             Segmentation(
                 take=take.name,

@@ -25,7 +25,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
         flat = _bridged(flat, lost)
         notes.append(f"Bridged missing values in {_listed(lost.any(axis=1), first_frame)}.")
     spikes = _spikes(flat, _extent(flat.reshape(take.values.shape)))
-    if spikes.any():
+    if spikes.any() and not spikes.all():
         flat = _bridged(flat, np.broadcast_to(spikes[:, None], flat.shape))
         if spikes[0]:
             leading = int(np.argmin(spikes))
@@ -50,27 +50,31 @@ def _extent(values: Floats) -> float:
 def _spikes(flat: Floats, extent: float) -> Bools:
     """Mark short runs of frames that leap away and back, or that leap at either end of the take."""
     frames = len(flat)
-    # In blocks, so that no copy of a long take is made.
+    # In blocks, so that no copy of a long take is made. steps[i] leads from frame i to i + 1.
     blocks = (np.diff(flat[at : at + 2049], axis=0) for at in range(0, frames, 2048))
     steps = np.concatenate([np.abs(block).max(axis=1, initial=0) for block in blocks])
     large = np.flatnonzero(steps > _SPIKE_SHARE * extent)
-    around = np.clip(large[:, None] + np.arange(-6, 7), 0, len(steps) - 1)
-    around = np.where(around == large[:, None], len(steps) // 2, around)
+    around = np.abs(large[:, None] + np.arange(-6, 7))
+    around = np.minimum(around, 2 * (len(steps) - 1) - around)
     leaps = large[steps[large] > _SPIKE_RATIO * np.median(steps[around], axis=1)] + 1
+    beside = np.pad(steps, 1)
     spikes = np.zeros(frames, dtype=bool)
-    for start in leaps:
-        for end in leaps[
-            slice(*np.searchsorted(leaps, [start + 1, start + _LONGEST_SPIKE_FRAMES + 1]))
-        ]:
-            if np.abs(flat[end] - flat[start - 1]).max() < steps[start - 1] / 2:
+    for index, start in enumerate(leaps):
+        for end in leaps[index + 1 : index + 1 + _LONGEST_SPIKE_FRAMES]:
+            # A real jab gathers speed first, and takes time to stop.
+            sudden = max(beside[start - 1], beside[end + 1]) < steps[start - 1] / 3
+            back = np.abs(flat[end] - flat[start - 1]).max() < steps[start - 1] / 2
+            if end - start <= _LONGEST_SPIKE_FRAMES and sudden and back:
                 spikes[start:end] = True
                 break
-    loose = [leap for leap in (*leaps[:1], *leaps[-1:]) if not spikes[leap - 1 : leap + 1].any()]
-    for leap in loose:
-        if leap <= _LONGEST_SPIKE_FRAMES:
-            spikes[:leap] = True
-        elif leap == frames - 1:
-            spikes[leap] = True
+    if len(leaps) and leaps[-1] == frames - 1 and not spikes[-2]:
+        spikes[-1] = True
+    if len(leaps) and leaps[0] <= _LONGEST_SPIKE_FRAMES and not spikes[leaps[0]]:
+        spikes[: leaps[0]] = True
+    # At a low rate the feet outpace the arms' leap out of a T-pose, so judge each value alone.
+    opening = np.abs(np.diff(flat[:7], axis=0))
+    usual = np.maximum(_SPIKE_RATIO * opening[1:].max(axis=0), _SPIKE_SHARE * extent)
+    spikes[0] |= not spikes[1] and (opening[0] > usual).any()
     return spikes
 
 

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 HOLD = "hold"
 """The class of a move in which the body rests."""
 
+UNLABELLED = "unlabelled"
+"""The class of the frames that a file of labels leaves out."""
+
 DOUBTFUL = 0.5
 """A cut with less confidence than this is worth a look."""
 
@@ -79,10 +82,14 @@ class Curve:
         return self.start + self.step * np.arange(len(self.values), dtype=np.float64)
 
     def between(self, start: int, end: int) -> Floats:
-        """Return the samples within these source frames, and always at least one."""
+        """Return the values within these source frames, and always at least one."""
+        return self.values[self.span(start, end)]
+
+    def span(self, start: int, end: int) -> slice:
+        """Return the samples that `between` gives."""
         first, last = (int(np.ceil((frame - self.start) / self.step)) for frame in (start, end))
         first = min(max(first, 0), len(self.values) - 1)
-        return self.values[first : max(last, first + 1)]
+        return slice(first, max(last, first + 1))
 
 
 @dataclass(frozen=True)
@@ -94,8 +101,7 @@ class Segmentation:
         fps: The capture rate; a guess from the motion if `fps_guessed`.
         level: Which of the two levels `segments` gives.
         details: What was found at each value of Detail, before any correction.
-        curves: "limbs", the body's path in terms that any rig shares, by which classes are
-            compared across takes; from ts-wmcs also "warp" and "features".
+        curves: The `trace`; from ts-wmcs also "warp" and "features".
         repairs: What was mended in the take, a sentence each.
     """
 
@@ -158,6 +164,16 @@ class Segmentation:
     def names(self) -> tuple[str, ...]:
         """A distinct name for each of `segments`, such as "walk 02"."""
         return tuple(f"{s.label} {n:02}" for s, n in zip(self.segments, self.numbers, strict=True))
+
+    @property
+    def trace(self) -> Curve | None:
+        """The motion in brief, by which classes are compared; None if it came from a CSV file.
+
+        It is the curve "limbs", which all bodies share; or "series", a table's or a video's own
+        columns; or "pose", for a rig without four limbs.
+        """
+        names = (name for name in ("limbs", "series", "pose") if name in self.curves)
+        return self.curves.get(next(names, ""))
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         """Draw the timeline with matplotlib, which the `plot` extra installs."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..clustering import found_groups
 from ..cues import cues_of, running_cues
 from ..features import Motion
 from ..kinds import describer
@@ -49,16 +50,7 @@ class Gestures:
 
 
 def _by_path(poses: Floats) -> Ints:
-    """Group (moves, key poses, components): the move that fits worst so far founds the next class."""
+    """Group moves by their key poses (moves, poses, components)."""
     spreads = poses.var(axis=1).sum(axis=1) + _LEAST_SPREAD**2
-    classes, misfits = np.zeros(len(poses), dtype=np.int64), np.full(len(poses), np.inf)
-    founder = int(np.square(poses - poses.mean(axis=0)).sum(axis=(1, 2)).argmin())
-    for label in range(_MOST_CLASSES_A_KIND):
-        distances = np.square(poses - poses[founder]).sum(axis=(1, 2)) / _KEY_POSES
-        differences = distances / (spreads + spreads[founder])
-        classes[differences < misfits] = label
-        misfits = np.minimum(misfits, differences)
-        founder = int(misfits.argmax())
-        if misfits[founder] < _MOST_DIFFERENCE:
-            break
-    return classes
+    paths = poses.reshape(len(poses), -1) / np.sqrt(_KEY_POSES)
+    return found_groups(paths, spreads, _MOST_DIFFERENCE, _MOST_CLASSES_A_KIND)

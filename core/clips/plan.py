@@ -169,7 +169,7 @@ def _best(segmentation: Segmentation, members: list[int], loops: Mapping[int, Lo
     segments = [segmentation.segments[index] for index in members]
     lengths = np.log([segment.end - segment.start for segment in segments])
     costs = np.abs(lengths - np.median(lengths)) + [(1 - s.confidence) / 4 for s in segments]
-    if limbs := segmentation.curves.get("limbs"):
+    if limbs := segmentation.trace:
         paths = [limbs.between(segment.start, segment.end) for segment in segments]
         shapes = np.array([np.append(path.mean(axis=0), path.std(axis=0)) for path in paths])
         distances = np.linalg.norm(shapes - np.median(shapes, axis=0), axis=1)

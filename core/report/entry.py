@@ -71,11 +71,13 @@ def _bands(segmentation: Segmentation) -> dict[str, Entry]:
     """Return the Gaussian process of each class of moves, on the channels that it moves most."""
     from ..gphsmm import posterior
 
-    limbs = segmentation.curves.get("limbs")
+    limbs = segmentation.trace
     if limbs is None:
         return {}
     width = limbs.values.shape[1]
-    names = CHANNELS if width == len(CHANNELS) else [f"channel {i + 1}" for i in range(width)]
+    names = (
+        CHANNELS if "limbs" in segmentation.curves else [f"channel {i + 1}" for i in range(width)]
+    )
     bands = {}
     for label, moves in _by_class(segmentation.moves).items():
         examples = [limbs.between(move.start, move.end) for move in moves[:_BAND_MOVES]]

@@ -1,0 +1,62 @@
+"""A vocabulary as JSON: names and numbers only."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import TakecutError
+from ..signature import Signature
+from ..vocabulary import Example, Vocabulary
+from .documents import document_of, dump
+from .files import read_text, reading
+
+KIND, VERSION = "Takecut vocabulary", 1
+
+
+def vocabulary_to_json(vocabulary: Vocabulary) -> str:
+    name, channels = vocabulary.space
+    examples = []
+    for example in vocabulary.examples:
+        means, covariances = example.signature.means, example.signature.covariances
+        rows, columns = np.triu_indices(means.shape[1])
+        examples.append(
+            {
+                "name": example.name,
+                "level": example.level,
+                "seconds": round(example.signature.seconds, 2),
+                "means": _rounded(means.tolist()),
+                "covariances": _rounded(covariances[:, rows, columns].tolist()),
+            }
+        )
+    head = {"format": KIND, "version": VERSION, "space": name, "channels": channels}
+    return dump(head | {"examples": examples}) + "\n"
+
+
+def vocabulary_from_json(text: str) -> Vocabulary:
+    with document_of(text, KIND, VERSION) as document:
+        name, channels = document["space"], int(document["channels"])
+        size = {"limbs": channels - 1, "series": channels}[name]
+        examples = []
+        for entry in document["examples"]:
+            means = np.array(entry["means"], dtype=float).reshape(2, size)
+            halves = np.array(entry["covariances"], dtype=float).reshape(2, size * (size + 1) // 2)
+            covariances = np.empty((2, size, size))
+            rows, columns = np.triu_indices(size)
+            covariances[:, rows, columns] = covariances[:, columns, rows] = halves
+            sound = np.isfinite(means).all() and np.isfinite(halves).all()
+            if not (sound and entry["name"].strip() and entry["level"] in ("actions", "moves")):
+                raise ValueError
+            signature = Signature(float(entry["seconds"]), means, covariances)
+            examples.append(Example(entry["name"], entry["level"], signature))
+        if not examples:
+            raise TakecutError("the vocabulary holds no class")
+        return Vocabulary((name, channels), tuple(examples))
+
+
+def read_vocabulary(path: Path | str) -> Vocabulary:
+    with reading(Path(path)):
+        return vocabulary_from_json(read_text(Path(path)))
+
+
+def _rounded(rows: list[list[float]]) -> list[list[float]]:
+    return [[float(f"{value:.5g}") for value in row] for row in rows]
