@@ -28,16 +28,31 @@ Its `repr` must name all its options, since that is how a later run tells that t
 
 
 @dataclass(frozen=True)
+class Input:
+    """A file's take, and the result that the file already holds, whose corrections must stay."""
+
+    take: "Take"
+    keep: "Segmentation | None" = None
+
+
+def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Input:
+    """Read a file that holds one take, and so leaves no choice."""
+    return Input(read_take(path, progress, fps))
+
+
+@dataclass(frozen=True)
 class Host:
     """The program that runs a batch: plain Python, unless Blender says otherwise.
 
     Attributes:
         worker: The command that starts another copy to share the work; empty if there is none.
+        choice: Tells `read` which take is meant, in a file that has several.
     """
 
     suffixes: tuple[str, ...] = SUFFIXES
-    read: Callable[[Path, Progress, float | None], "Take"] = read_take
+    read: Callable[[Path, Progress, float | None, str], Input] = read_file
     worker: tuple[str, ...] = (sys.executable, "-P", "-m", "takecut", "worker")
+    choice: str = ""
 
 
 @dataclass(frozen=True)

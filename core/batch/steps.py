@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .. import segment
+from ..corrections import has_corrections, keep_corrections
 from ..errors import TakecutError
 from ..formats.files import write_atomically
 from ..formats.results import from_json, to_csv, to_json
@@ -51,8 +52,12 @@ class Job:
         return digest_of(self.source.path)
 
     @property
+    def _take_id(self) -> str:
+        return recipe_of(code_digest(), self.digest, self.plan.host.choice)
+
+    @property
     def recipe(self) -> str:
-        return recipe_of(code_digest(), self.digest, self.source.name, self.plan.settings)
+        return recipe_of(self._take_id, self.source.name, self.plan.settings)
 
     def run(self, progress: Progress) -> tuple[Outcome, Entry | None]:
         """Take both steps."""
@@ -79,16 +84,22 @@ class Job:
         return None
 
     def read(self, progress: Progress) -> Take:
-        take = self.plan.host.read(self.source.path, progress, self.plan.settings.fps)
+        host = self.plan.host
+        given = host.read(self.source.path, progress, self.plan.settings.fps, host.choice)
+        take = given.take
+        if given.keep and has_corrections(given.keep):
+            self.ledger.keep("corrected", self._take_id, to_json(given.keep))
         if self.plan.report:
-            self.ledger.keep("figure", self.digest, figure_of(take))
+            self.ledger.keep("figure", self._take_id, figure_of(take))
         return replace(take, name=self.source.name)
 
     def finish(self, result: Segmentation, progress: Progress) -> tuple[Outcome, Entry | None]:
-        """Name the classes from the vocabulary, and write the outputs."""
+        """Name the classes from the vocabulary, keep any corrections, and write the outputs."""
         plan, ledger = self.plan, self.ledger
         if plan.vocabulary:
             result = plan.vocabulary.apply(result)
+        if corrected := ledger.recall("corrected", self._take_id):
+            result = keep_corrections(result, from_json(corrected))
         text = to_json(result)
         about = Record(path_from(plan.out, self.source.path), self.digest)
         about = replace(about, recipe=recipe_of(code_digest(), about, text, plan.exports))
@@ -110,9 +121,9 @@ class Job:
         return outcome, entry_of(result, self._figure(), notes, self.takes) if plan.report else None
 
     def _figure(self) -> str:
-        if self.ledger.recall("figure", self.digest) is None:
+        if self.ledger.recall("figure", self._take_id) is None:
             self.read(ignore)
-        return self.ledger.recall("figure", self.digest) or ""
+        return self.ledger.recall("figure", self._take_id) or ""
 
 
 def fit_jointly(

@@ -14,16 +14,29 @@ from .console import complain
 FAILED, INTERRUPTED = 1, 130
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run `takecut` and return its exit code."""
-    os.environ.update(ONE_THREAD | dict(os.environ))  # before numpy loads; a batch fills the cores
-    return run(build_parser("takecut", segment.Command()), arguments)
+def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | None = None) -> int:
+    """Run `takecut` and return its exit code. Blender gives a `segmenter` that can do more."""
+    if "numpy" not in sys.modules:
+        os.environ.update(ONE_THREAD | dict(os.environ))  # a batch fills the cores by itself
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
+    try:
+        options = _parser(segmenter or segment.Command()).parse_args(arguments)
+        return 0 if options.run(options) else FAILED
+    except SystemExit as exit_:  # argparse's way out, which Blender would report as a crash
+        return int(exit_.code or 0)
+    except TakecutError as error:
+        complain(str(error))
+        return FAILED
+    except KeyboardInterrupt:
+        complain("stopped; the same command goes on from here")
+        return INTERRUPTED
 
 
-def build_parser(program: str, segmenter: segment.Command) -> argparse.ArgumentParser:
-    """Return the parser of every command. Blender gives a `segmenter` that can do more."""
+def _parser(segmenter: segment.Command) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        program, description="Cut motion-capture takes into named actions and single moves."
+        segmenter.program,
+        description="Cut motion-capture takes into named actions and single moves.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, command in (
@@ -37,23 +50,6 @@ def build_parser(program: str, segmenter: segment.Command) -> argparse.ArgumentP
         subparser.set_defaults(run=command.run)
     commands.add_parser("worker").set_defaults(run=_serve)  # without `help`, so it is not listed
     return parser
-
-
-def run(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
-    """Run the command that `arguments` name, and return its exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
-    try:
-        options = parser.parse_args(arguments)
-        return 0 if options.run(options) else FAILED
-    except SystemExit as exit_:  # argparse's way out, which Blender would report as a crash
-        return int(exit_.code or 0)
-    except TakecutError as error:
-        complain(str(error))
-        return FAILED
-    except KeyboardInterrupt:
-        complain("stopped; the same command goes on from here")
-        return INTERRUPTED
 
 
 def _serve(options: argparse.Namespace) -> bool:

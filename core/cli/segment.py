@@ -7,23 +7,30 @@ from pathlib import Path
 from ..batch.plan import Export, Host, Outcome, Plan
 from ..batch.split import SplitBvh
 from ..clips.settings import CLIP_OPTIONS, ClipSettings
+from ..formats import SUFFIXES
 from ..settings import OPTIONS, Settings
 from .console import complain, counted, progress_bar, say
 from .flags import above_zero, add_flags, add_overwrite, values_of, without_choice
 
-_CLIP_FLAGS = {"which": "clip_segments", "template": "clip_names", "rate": "clip_rate"}
+_CLIP_FLAGS = {
+    "which": "clip_segments",
+    "template": "clip_names",
+    "rate": "clip_rate",
+    "blend": "seam_blend",
+}
 
 
 class Command:
     """The command as plain Python offers it. Blender's adds inputs and outputs to this."""
 
     HELP = "Cut takes, and write each one's segments as CSV and JSON"
-    host = Host()
+    program = "takecut"
+    suffixes: tuple[str, ...] = SUFFIXES
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.usage = "%(prog)s FILE... --out DIR [options]"
         add = parser.add_argument
-        kinds = " ".join(self.host.suffixes)
+        kinds = " ".join(self.suffixes)
         add("files", nargs="+", type=Path, metavar="FILE", help=f"Takes ({kinds}), or folders")
         add("--out", "-o", required=True, type=Path, metavar="DIR", help="The folder for results")
         add("--together", action="store_true", help="Give all the takes one set of classes")
@@ -36,6 +43,10 @@ class Command:
         clips.add_argument("--split", action="store_true", help="Write each segment as a BVH file")
         offered = {**CLIP_OPTIONS, "which": without_choice(CLIP_OPTIONS["which"], "chosen")}
         add_flags(clips, offered, ClipSettings(), _CLIP_FLAGS)
+
+    def host(self, options: argparse.Namespace) -> Host:
+        """Return how inputs are read and workers started."""
+        return Host()
 
     def exports(self, options: argparse.Namespace, clips: ClipSettings) -> list[Export]:
         """Return what to write beside each take's CSV and JSON."""
@@ -74,7 +85,7 @@ class Command:
             exports=tuple(self.exports(options, ClipSettings(**values_of(options, CLIP_OPTIONS)))),
             overwrite=options.overwrite,
             jobs=options.jobs,
-            host=self.host,
+            host=self.host(options),
         )
 
 

@@ -1,0 +1,185 @@
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from takecut import Settings, TakecutError, segment, segment_together
+from takecut.batch.plan import Host, Plan
+from takecut.batch.run import run_batch
+from takecut.batch.split import SplitBvh
+from takecut.clips.settings import ClipSettings
+from takecut.formats.bvh import read_bvh
+from takecut.formats.results import read_result
+
+from .library import contents, text_of, write_takes
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(out):
+    def run(*paths, out=out, **options):
+        return run_batch(paths, Plan(out, **{"jobs": 1} | options))
+
+    return run
+
+
+def names(outcomes):
+    return [outcome.source.name for outcome in outcomes]
+
+
+def never_read(*_):
+    raise AssertionError("read again")
+
+
+def test_a_batch_gives_what_the_library_gives_and_goes_on_past_a_bad_file(tmp_path, out, run):
+    paths = write_takes(tmp_path, "a.bvh", "b.bvh", "c.bvh")
+    paths[1].write_text("HIERARCHY")
+    outcomes = run(*paths, tmp_path / "gone.bvh")
+    assert [bool(outcome.error) for outcome in outcomes] == [False, True, False, True]
+    assert sorted(contents(out)) == ["a.csv", "a.json", "c.csv", "c.json"]
+    assert read_result(out / "c.json") == segment(paths[2])
+
+
+def test_a_folder_gives_its_takes_and_not_what_lies_beside_them(tmp_path, run):
+    write_takes(tmp_path, "a.BVH", "day 2/b.bvh", ".cache/c.bvh", "._a.bvh")
+    (tmp_path / "notes.txt").write_text("Shot on Monday")
+    for _ in range(2):  # the second time, the results and clips are in the folder too
+        outcomes = run(tmp_path, tmp_path / "a.BVH", exports=(SplitBvh(ClipSettings()),))
+        assert names(outcomes) == ["a", "b"]
+
+
+def test_a_folder_of_tables_leaves_out_labels_and_an_empty_one_is_reported(tmp_path, run):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "empty").mkdir()
+    np.savetxt(tmp_path / "tables/a.txt", np.sin(np.arange(600).reshape(-1, 2) / 9))
+    (tmp_path / "tables/a.actions.csv").write_text("start,end,label\n0,300,sway\n")
+    outcomes = run(tmp_path / "tables", tmp_path / "empty", settings=Settings(fps=30))
+    assert [outcome.error for outcome in outcomes] == ["", "there are no takes in this folder"]
+
+
+def test_takes_with_one_stem_get_their_own_names_in_one_run_or_in_several(tmp_path, out, run):
+    a, b, c, d = write_takes(tmp_path, "a/walk.bvh", "b/Walk.bvh", "c/walk.bvh", "x/c/walk.bvh")
+    assert names(run(a, b)) == ["a-walk", "b-Walk"]
+    assert names(run(c)) == ["walk"]
+    assert names(run(d)) == ["c-walk"]
+    assert names(run(d, c, b, a)) == ["c-walk", "walk", "b-Walk", "a-walk"]
+    assert len(set(contents(out).values())) == 8
+
+
+def test_a_take_that_has_moved_keeps_its_name(tmp_path, run):
+    write_takes(tmp_path, "old/a.bvh")
+    run(tmp_path / "old")
+    shutil.move(tmp_path / "old", tmp_path / "new")
+    assert names(run(tmp_path / "new", host=Host(read=never_read))) == ["a"]
+
+
+def test_a_finished_take_is_redone_only_if_it_or_the_settings_changed(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    first = contents(out)
+    assert run(path, host=Host(read=never_read))[0].resumed
+    (out / "a.csv").unlink()
+    assert not run(path, host=Host(read=never_read))[0].resumed
+    assert contents(out) == first
+    run(path, settings=Settings(level="moves"))
+    assert contents(out)["a.csv"] != first["a.csv"]
+    before = path.stat()
+    path.write_text(text_of(1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    run(path, settings=Settings(level="moves"))
+    assert read_result(out / "a.json") == segment(path, level="moves")
+
+
+def test_an_edited_output_is_kept_unless_overwriting_is_asked_for(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    first = contents(out)
+    (out / "a.csv").write_text("mine")
+    edited = contents(out)
+    assert run(path)[0].resumed
+    assert "a.csv was edited" in run(path, settings=Settings(level="moves"))[0].error
+    assert contents(out) == edited
+    run(path, overwrite=True)
+    assert contents(out) == first
+
+
+def test_a_file_that_takecut_did_not_make_is_kept(tmp_path, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    (tmp_path / "a.json").write_text("mine")
+    assert "not made by Takecut" in run(path, out=tmp_path)[0].error
+    assert contents(tmp_path) == {"a.bvh": text_of(0).encode(), "a.json": b"mine"}
+
+
+def test_an_input_is_never_replaced(tmp_path, run):
+    np.savetxt(tmp_path / "a.csv", np.sin(np.arange(600).reshape(-1, 2) / 9))
+    before = contents(tmp_path)
+    [outcome] = run(tmp_path / "a.csv", out=tmp_path, settings=Settings(fps=30), overwrite=True)
+    assert "is an input" in outcome.error
+    assert contents(tmp_path) == before
+
+
+def test_new_clips_replace_the_old_ones_except_those_that_were_edited(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    [outcome] = run(path, exports=(SplitBvh(ClipSettings()),))
+    old = sorted((out / "clips/a").iterdir())
+    assert sum(read_bvh(clip).frames for clip in old) == read_bvh(path).frames
+    old[0].write_text("mine")
+    run(path, exports=(SplitBvh(ClipSettings(template="new_{class}_{number}")),))
+    assert [clip for clip in old if clip.exists()] == old[:1]
+    assert len(list(out.glob("clips/a/new_*.bvh"))) == outcome.segments
+
+
+def test_an_unwritable_folder_is_named_before_any_work(tmp_path, out, run):
+    out.touch()
+    with pytest.raises(TakecutError, match=r"cannot write .*out"):
+        run(*write_takes(tmp_path, "a.bvh"), host=Host(read=never_read))
+
+
+@pytest.mark.parametrize("settings", [{}, {"method": "gp-hsmm", "classes": 3, "restarts": 1}])
+def test_together_gives_what_the_library_gives_in_any_order(tmp_path, out, run, settings):
+    *paths, bad = write_takes(tmp_path, "a.bvh", "b.bvh", "bad.bvh")
+    bad.write_text("")
+    options = {"together": True, "settings": Settings(**settings)}
+    assert run(bad, *reversed(paths), **options)[0].error
+    assert [read_result(out / f"{name}.json") for name in "ab"] == segment_together(
+        paths, **settings
+    )
+    assert all(outcome.resumed for outcome in run(*paths, **options))
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_run_killed_before_any_one_rename_resumes_to_the_same_outputs(tmp_path, monkeypatch):
+    paths = write_takes(tmp_path, "a/walk.bvh", "b/walk.bvh")
+    earlier = Plan(tmp_path / "earlier", jobs=1)
+    run_batch(paths, earlier)
+    rename, renames, limit = os.replace, 0, None
+
+    def counted_rename(*arguments):
+        nonlocal renames
+        renames += 1
+        if renames == limit:
+            raise Killed
+        rename(*arguments)
+
+    def over_the_earlier(name):
+        shutil.copytree(earlier.out, tmp_path / name)
+        return replace(earlier, out=tmp_path / name, settings=Settings(level="moves"))
+
+    monkeypatch.setattr(type(tmp_path), "replace", counted_rename)
+    run_batch(paths, over_the_earlier("unbroken"))
+    assert renames > 10
+    for limit in range(1, renames + 1):
+        plan, renames = over_the_earlier(f"killed {limit}"), 0
+        with pytest.raises(Killed):
+            run_batch(paths, plan)
+        assert not any(outcome.error for outcome in run_batch(paths, plan))
+        assert contents(plan.out) == contents(tmp_path / "unbroken")

@@ -1,0 +1,30 @@
+import os
+from functools import partial
+from pathlib import Path
+
+from takecut import TakecutError
+from takecut.batch.plan import Host
+from takecut.batch.workers import Workers
+
+
+def task(what, progress):
+    progress(0.5)
+    print("chatter that must not pass for a result")
+    if what == "crash":
+        os._exit(1)
+    if what == "fail":
+        raise KeyError(what)
+    return 1.5 if what == "float" else os.getpid()
+
+
+def test_a_crash_or_a_fault_costs_only_its_own_task(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]), prepend=os.pathsep)
+    tasks = [partial(task, what) for what in ("pid", "crash", "fail", "float", "pid")]
+    shares = []
+    with Workers(Host().worker, 2) as workers:
+        results = dict(workers.run(tasks, shares.append))
+    assert isinstance(results[1], TakecutError) and "crashed" in str(results[1])
+    assert "KeyError" in str(results[2])
+    assert results[3] == 1.5
+    assert all(isinstance(results[i], int) and results[i] != os.getpid() for i in (0, 4))
+    assert len(shares) == 10 and round(max(shares), 6) == 1

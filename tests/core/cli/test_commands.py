@@ -1,0 +1,130 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from takecut import segment
+from takecut.cli import main
+from takecut.formats.bvh import bvh_text, read_bvh
+from takecut.formats.results import read_result, read_rows
+from tests.core.batch.library import contents, text_of, write_takes
+
+
+@pytest.fixture
+def takecut(tmp_path, monkeypatch, capsys):
+    """Run a command in a scratch folder; return its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line, *more: (main([*line.split(), *more]), *capsys.readouterr())
+
+
+def test_help_loads_no_numpy():
+    code = "import sys, takecut.cli as c; c.main(['segment', '-h']); exit('numpy' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "--min-seconds S" in done.stdout
+
+
+def test_sample_segment_score(takecut):
+    assert takecut("sample --fps 30")[0] == 0
+    assert takecut("segment sample.bvh --out found")[0] == 0
+    code, printed, _ = takecut("score . found")
+    assert code == 0 and json.loads(printed)["hamming"] < 0.2
+    perfect = takecut("score sample.moves.csv sample.moves.csv --fps 30")[1]
+    assert list(json.loads(perfect).values()) == [0, 1, 1, 1, 1, 1]
+
+
+def test_score_by_tolerance_by_transitions_and_pooled(takecut, tmp_path):
+    files = {
+        "true/a.csv": "0,50,x\n50,100,y",
+        "true/a.transitions.csv": "55,65,t",
+        "found/a.csv": "0,60,p\n60,100,q",
+        "true/b.csv": "0,100,x",
+        "found/b.csv": "0,100,q",
+    }
+    for name, rows in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"start,end,label\n{rows}")
+
+    def score(line):
+        return json.loads(takecut(f"score --fps 10 {line}")[1].splitlines()[-1])
+
+    assert score("true found")["hamming"] == 0.05
+    assert score("true found --pooled")["hamming"] == 0.45
+    assert score("true/a.csv found")["f"] == 1
+    assert score("true/a.csv found --tolerance 0.5")["f"] == 0
+    assert score("true/a.csv found --tolerance 0.5 --transitions")["f"] == 1
+
+
+def test_flags_reach_the_settings(takecut, tmp_path):
+    [path] = write_takes(tmp_path, "a.bvh")
+    takecut("segment a.bvh -o out --level moves --start-frame 24 --fps 30 --bones LeftLeg RightLeg")
+    expected = segment(path, level="moves", start_frame=24, fps=30, bones=["LeftLeg", "RightLeg"])
+    assert read_result(tmp_path / "out/a.json") == expected
+
+
+def test_several_workers_write_what_one_does(takecut, tmp_path):
+    write_takes(tmp_path, "in/a.bvh", "in/b.bvh", "in/c.bvh")
+    for jobs in "12":
+        assert takecut(f"segment in --out {jobs} --jobs {jobs} --together --report --split")[0] == 0
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_faults_of_capture_are_reported_and_move_no_cut(takecut, tmp_path):
+    [path] = write_takes(tmp_path, "a.bvh")
+    bvh = read_bvh(path)
+    bvh.values[0, 3:] = 0
+    bvh.values[60:63] = np.nan
+    bvh.values[180, :3] += 5
+    (tmp_path / "b.bvh").write_text(bvh_text(bvh)[:-50])
+    code, printed, _ = takecut("segment a.bvh b.bvh --out out --jobs 1")
+    assert code == 0
+    assert all(word in printed for word in ("cut off", "missing", "reference pose", "spike"))
+    clean, mended = (read_result(tmp_path / f"out/{name}.json").cuts for name in "ab")
+    assert mended == pytest.approx(clean, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("segment short.bvh -o out", "short.bvh: 3 frames is too short"),
+        ("segment table.txt -o out", "--fps"),
+        ("segment table.txt -o out --fps 30 --split", "BVH files only"),
+        ("segment short.bvh -o table.txt", "cannot write"),
+        ("segment short.bvh -o out --classes 0", "classes must be"),
+        ("segment short.bvh -o out --vocabulary table.txt", "table.txt: not a"),
+        ("sample short.bvh", "--overwrite"),
+        ("score table.txt table.txt", "header"),
+        ("vocabulary short.bvh -o v.json", "no labels"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_exit_code_1(takecut, tmp_path, line, cause):
+    (tmp_path / "short.bvh").write_text("\n".join(text_of(0).splitlines()[:-357]))
+    np.savetxt(tmp_path / "table.txt", np.sin(np.arange(600).reshape(-1, 2) / 9))
+    before = contents(tmp_path)
+    code, _, errors = takecut(line)
+    assert (code, errors.count("\n")) == (1, 1) and cause in errors
+    assert contents(tmp_path) == before
+
+
+def test_a_wrong_flag_gets_exit_code_2(takecut):
+    assert takecut("segment a.bvh -o out --jobs 0")[0] == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
+def test_a_hostile_file_name_stays_text(takecut, tmp_path):
+    write_takes(tmp_path, "-<b>\x1b[2J$(x).bvh")
+    assert "\x1b" not in takecut("segment . --out out")[1]
+    assert sorted(contents(tmp_path / "out")) == ["_-_b__[2J$(x).csv", "_-_b__[2J$(x).json"]
+
+
+@pytest.mark.parametrize("source", ["a.bvh", "first"])
+def test_names_given_once_are_recognised_in_a_new_take(takecut, tmp_path, source):
+    write_takes(tmp_path, "a.bvh", "b.bvh")
+    takecut("segment a.bvh --out first")
+    labels = "start,end,label\n0,120,stroll\n120,264,bob\n264,360,greet\n"
+    (tmp_path / ("first/a.csv" if source == "first" else "a.actions.csv")).write_text(labels)
+    assert takecut(f"vocabulary {source} --out names.json")[0] == 0
+    assert takecut("segment b.bvh --out second --vocabulary names.json")[0] == 0
+    rows = read_rows((tmp_path / "second/b.csv").read_text())
+    assert [row.label for row in rows] == ["bob", "greet", "stroll"]

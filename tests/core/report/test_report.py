@@ -1,0 +1,89 @@
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from takecut import Take, segment
+from takecut.edits import rename_class
+from takecut.report.entry import entry_of
+from takecut.report.figure import figure_of
+from takecut.report.page import page_of
+from takecut.sample import sample_bvh
+
+HOSTILE = '</script><img src=x onerror="alert(1)"><!--$data'
+TAKE = sample_bvh(script=[("walk", 6), ("jump", 6)], fps=24, bones=60)[0].take()
+BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
+
+
+@pytest.fixture(scope="module")
+def found():
+    return segment(TAKE)
+
+
+@pytest.fixture(scope="module")
+def page(found):
+    named = replace(rename_class(found, found.classes[0], HOSTILE), take=HOSTILE)
+    entries = [
+        entry_of(s, figure_of(TAKE), [HOSTILE]) for s in (named, segment(TAKE, method="ts-wmcs"))
+    ]
+    return page_of(entries, [(HOSTILE, HOSTILE)], shared=True)
+
+
+def poses_of(figure):
+    data = np.frombuffer(base64.b64decode(figure["poses"]), np.uint8)
+    return data.reshape(-1, len(figure["parents"]), 2)
+
+
+def test_the_figure_stands_on_the_floor_and_jumps_whatever_the_unit_and_up_axis():
+    poses = poses_of(json.loads(figure_of(TAKE)))
+    lowest = poses[..., 1].min(axis=1)
+    assert poses.shape[:2] <= (144, 24) and np.median(lowest) < 3 and lowest.max() > 15
+    turned = replace(TAKE, values=100 * np.roll(TAKE.values, 1, axis=2))
+    assert np.abs(poses_of(json.loads(figure_of(turned))) - poses.astype(int)).max() <= 1
+
+
+def test_a_series_has_no_figure():
+    assert figure_of(Take(TAKE.values[:, 0], 24)) == ""
+
+
+def test_a_take_in_a_large_library_keeps_an_example_of_each_class(found):
+    whole, trimmed = (entry_of(found, figure_of(TAKE), (), n)["figure"] for n in (1, 10**5))
+    kept = np.concatenate([first + np.arange(count) for first, count in trimmed["spans"]])
+    assert len(kept) < len(poses_of(whole))
+    assert np.array_equal(poses_of(trimmed), poses_of(whole)[kept])
+    shown = {s.label for s in found.actions for pose in kept if s.start <= 2 * pose < s.end}
+    assert shown == set(found.classes)
+
+
+def test_the_page_needs_no_other_file_and_names_stay_data(page):
+    assert "<img" not in page and page.count("</script>") == 2
+    assert not re.search(r"(src|href)=\"|@import|url\(", page)
+    data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert data["failures"] == [[HOSTILE, HOSTILE]]
+    assert data["takes"][0]["bands"] and "warp" in data["takes"][1]["curves"]
+
+
+@pytest.mark.skipif(not BROWSER, reason="no Chromium")
+def test_a_browser_draws_it(page, tmp_path):
+    (tmp_path / "report.html").write_text(page, encoding="utf-8")
+    flags = """
+        --headless --disable-gpu --no-first-run --disable-background-networking --disable-quic
+        --disable-component-update --disable-sync --virtual-time-budget=2000 --dump-dom
+    """
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [
+        BROWSER,
+        *flags.split(),
+        *as_root,
+        f"--user-data-dir={tmp_path / 'profile'}",
+        (tmp_path / "report.html").as_uri(),
+    ]
+    drawn = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
+    assert "<h3>&lt;/script&gt;&lt;img" in drawn
+    assert drawn.count("<article") == 2 and '<output id="shown">2 takes' in drawn
