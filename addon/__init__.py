@@ -11,7 +11,7 @@ import bpy
 from bpy.props import CollectionProperty, PointerProperty
 from bpy.types import Action, Object, Scene
 
-from . import jobs, operators, ui, watch
+from . import clips, command, jobs, operators, ui, watch
 from .operators.base import Job
 from .settings import TakecutSettings
 from .source import TakecutShown
@@ -27,8 +27,10 @@ _PROPERTIES = (
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
 )
 _PARTS = (
+    clips,
     ui,
     watch,
+    command,
 )
 
 

@@ -8,6 +8,7 @@ from bpy.types import Context, Panel, UILayout
 from ...core.errors import TakecutError
 from ...core.settings import OPTIONS
 from .. import framing, freshness, playhead, review, store
+from ..clips.panel import draw as draw_clips
 from ..operators.base import Job, sentence
 from ..operators.video import active_video
 from ..settings import ADVANCED
@@ -71,7 +72,7 @@ def _draw_rate(
     layout.prop(context.scene.takecut, "fps")
     if segmented and segmented.segmentation.fps_guessed and not store.capture_rate(source):
         row = layout.box().row()
-        row.label(text=f"Guessed {segmented.segmentation.fps:g} fps", icon="QUESTION")
+        row.label(text="This is a guess", icon="QUESTION")
         button = row.row()
         button.alignment = "RIGHT"
         button.operator("takecut.confirm_rate", text="Confirm")
@@ -106,6 +107,9 @@ def _draw_segments(layout: UILayout, context: Context) -> None:
     segmented, scene = store.require(find_source(context.object)), context.scene
     segments, look = segmented.segmentation.segments, look_of(segmented)
     draw_rows(layout, context, "segments", "segment", len(segments))
+    index = segmented.index_at(scene.frame_current)
+    first, last = segmented.scene_range(index)
+    layout.label(text=f"{look.names[index]}: frames {first}-{last}", translate=False)
 
     column = layout.column(align=True)
     row = column.row(align=True)
@@ -125,8 +129,7 @@ def _draw_segments(layout: UILayout, context: Context) -> None:
     grid.operator("takecut.merge", text="Merge Previous").side = "PREVIOUS"
     grid.operator("takecut.merge", text="Merge Next").side = "NEXT"
     grid.operator("takecut.set_class")
-    excluded = segments[segmented.index_at(scene.frame_current)].excluded
-    grid.operator("takecut.exclude", text="Exclude", depress=excluded)
+    grid.operator("takecut.exclude", text="Exclude", depress=segments[index].excluded)
 
 
 def _draw_classes(layout: UILayout, context: Context) -> None:
@@ -228,6 +231,7 @@ def _tab(space: str) -> list[type[Panel]]:
         _panel(space, "Segments", _draw_segments, needs_result=True),
         _panel(space, "Classes", _draw_classes, needs_result=True),
         _panel(space, "Find Similar", _draw_similar, needs_result=True, closed=True),
+        _panel(space, "Clips", draw_clips, needs_result=True, closed=True),
         _panel(space, "Output", _draw_output, closed=True),
         _panel(space, "Advanced", _draw_advanced, closed=True),
     ]

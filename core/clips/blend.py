@@ -39,7 +39,9 @@ def close_loop(source: Source, clip: Clip, poses: Poses, moves: Floats) -> Poses
         shares[:, rig.subtree(leg.end)] = _swing_shares(path, planted[:, side])
 
     closed = poses.copy()
-    closed.rotations[:] @= _turn(shares * _between(poses.rotations[-1], poses.rotations[0]))
+    closed.rotations[:] = closed.rotations @ _turn(
+        shares * _between(poses.rotations[-1], poses.rotations[0])
+    )
     for values in (closed.translations, closed.scales):
         values += shares * (values[0] - values[-1])
     for leg in legs:
@@ -64,7 +66,7 @@ def _ease_seam(poses: Poses, rate: float) -> None:
     reach = min(max(_EASE_SECONDS * rate, 3), (len(poses) - 1) / 2)
     if reach >= 3:
         steps = _between(poses.rotations[:-1], poses.rotations[1:])
-        poses.rotations[:] @= _turn(_easing(steps, reach))
+        poses.rotations[:] = poses.rotations @ _turn(_easing(steps, reach))
         for values in (poses.translations, poses.scales):
             values += _easing(np.diff(values, axis=0), reach)
     for values in (poses.rotations, poses.translations, poses.scales):

@@ -1,0 +1,147 @@
+"""Clips as actions: writing them, stashing them, and telling which may be replaced."""
+
+import zlib
+from array import array
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+import bpy
+from bpy.props import FloatProperty, IntProperty, IntVectorProperty, StringProperty
+from bpy.types import Action, NlaTrack, Object, PropertyGroup
+
+from ...core.errors import TakecutError
+from .. import versions
+from ..source import Source
+
+if TYPE_CHECKING:
+    from .motion import Curve
+
+VERSION = 1
+_CONSTANT, _LINEAR = 0, 1  # Keyframe.interpolation, as foreach_set takes it.
+
+
+class TakecutClip(PropertyGroup):
+    """On an action, as `takecut_clip`: where the clip came from, and how Takecut left it."""
+
+    version: IntProperty(description="0 on an action that is no clip")
+    # No pointer: appending a clip from an asset library would bring the whole take along.
+    take: StringProperty(description="The key of the action that it was cut from")
+    key: StringProperty(description="What clips that are cut from this action know it by")
+    slot: IntProperty(description="The handle of the take's slot")
+    span: IntVectorProperty(size=2, description="The source frames of its segment")
+    rate: FloatProperty(description="Its frames a second")
+    speed: FloatProperty(default=-1, description="Over the ground in units a second, or -1")
+    score: FloatProperty(default=-1, description="How well its ends matched as a loop, or -1")
+    checksum: StringProperty(description="Of the clip as it was made")
+
+
+def clips_of(source: Source) -> list[Action]:
+    """Return the take's clips that are on the armature's tracks, in the take's order."""
+    tracks = source.armature.animation_data.nla_tracks
+    actions = dict.fromkeys(track.strips[0].action for track in tracks if len(track.strips) == 1)
+    clips = (action for action in actions if action and _is_clip_of(action, source))
+    return sorted(clips, key=lambda action: action.takecut_clip.span[0])
+
+
+def replaceable(source: Source) -> list[Action]:
+    """Return the take's clips that the user has neither edited nor put to use."""
+    stashed = {track.strips[0].action for track in _stashes(source.armature)}
+    return [
+        action
+        for action in bpy.data.actions
+        if _is_clip_of(action, source)
+        and not action.library
+        and action.users == (action in stashed) + action.use_fake_user
+        and action.takecut_clip.checksum == _checksum(action)
+    ]
+
+
+def remove(armature: Object, actions: Iterable[Action]) -> None:
+    """Remove clips and the tracks on which they are stashed."""
+    doomed = set(actions)
+    for track in _stashes(armature):
+        if track.strips[0].action in doomed:
+            armature.animation_data.nla_tracks.remove(track)
+    bpy.data.batch_remove(doomed)
+
+
+def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[Curve]") -> None:
+    """Key each curve at every frame from 0, or at both ends if it never changes."""
+    for curve in curves:
+        fcurve = versions.new_fcurve(action, slot, curve.path, curve.index, curve.group)
+        keys, count = fcurve.keyframe_points, len(curve.points)
+        keys.add(count)
+        keys.foreach_set("co", curve.points.ravel())
+        keys.foreach_set(
+            "interpolation", array("i", [_CONSTANT if curve.steps else _LINEAR]) * count
+        )
+        fcurve.update()
+
+
+def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> None:
+    for name, frames in frames_by_name.items():
+        for frame in frames:
+            marker = action.pose_markers.new(name)
+            marker.frame, marker.select = frame, False
+
+
+def seal(action: Action, source: Source) -> None:
+    """Record that an action, as it is now, is a clip that Takecut made of this take."""
+    record, take = action.takecut_clip, source.action.takecut_clip
+    take.key = take.key or uuid4().hex
+    record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
+    record.checksum = _checksum(action)
+
+
+def stash(armature: Object, action: Action, mute: bool = True) -> None:
+    """Put a clip on a track of its own, which is how exporters find it."""
+    track = armature.animation_data.nla_tracks.new()
+    track.name, track.mute, track.select = action.name, mute, False
+    strip = track.strips.new(action.name, int(action.frame_range[0]), action)
+    versions.assign(strip, action, versions.slots(action)[0])
+    strip.name, strip.select = action.name, False
+
+
+def _is_clip_of(action: Action, source: Source) -> bool:
+    record = action.takecut_clip
+    if not record.version or record.take != source.action.takecut_clip.key:
+        return False
+    if record.version > VERSION:
+        raise TakecutError(f"'{action.name}' was made by a newer Takecut: update it")
+    return bool(versions.slot_with(source.action, record.slot) == source.slot)
+
+
+def _stashes(armature: Object) -> list[NlaTrack]:
+    """Return the tracks that are as `stash` left them."""
+    tracks = (track for track in armature.animation_data.nla_tracks if len(track.strips) == 1)
+    return [track for track in tracks if track.mute and _is_untouched(track)]
+
+
+def _is_untouched(track: NlaTrack) -> bool:
+    strip = track.strips[0]
+    if strip.action is None or strip.modifiers or strip.use_reverse:
+        return False
+    ends = (strip.frame_start, strip.frame_end, strip.action_frame_start, strip.action_frame_end)
+    return bool(track.name == strip.action.name and ends == 2 * tuple(strip.action.frame_range))
+
+
+def _checksum(action: Action) -> str:
+    """Cover all that a user might change and miss: name, keys, range, markers and asset data."""
+    asset = action.asset_data
+    state = [
+        (action.name, action.use_fake_user, action.use_cyclic, *action.frame_range),
+        sorted((marker.frame, marker.name) for marker in action.pose_markers),
+        sorted(name for name in action.keys() if not name.startswith("takecut")),  # noqa: SIM118
+        asset and (asset.catalog_id, asset.description, asset.author, asset.tags.keys()),
+    ]
+    checksum = zlib.crc32(repr(state).encode())
+    for slot in versions.slots(action):
+        for fcurve in versions.fcurves(action, slot):
+            keys = fcurve.keyframe_points
+            points, kinds = array("f", bytes(8 * len(keys))), array("i", bytes(4 * len(keys)))
+            keys.foreach_get("co", points)
+            keys.foreach_get("interpolation", kinds)
+            extras = len(fcurve.modifiers) + fcurve.mute + (fcurve.extrapolation != "CONSTANT")
+            checksum += zlib.crc32(kinds, zlib.crc32(points, extras))
+    return str(checksum)

@@ -1,0 +1,141 @@
+"""A take in Blender as core's clips see it, and their poses as curves again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+from bpy.types import Bone, FCurve, Object
+
+from ...core.arrays import Floats
+from ...core.clips import source as core
+from ...core.clips.plan import Clip
+from ...core.clips.poses import Poses, Rig
+from ...core.clips.settings import ClipSettings
+from ...core.clips.shape import is_plain, shape
+from ...core.errors import TakecutError
+from ..jobs import finish
+from ..reading.evaluated import evaluated_positions
+from ..reading.joints import Joints, find_joints
+from ..reading.keyed import keys_suffice
+from ..reading.keys import Keys, read_keys
+from ..store import Segmented
+from .channels import Table
+
+_CONSTRAINED = 0.05
+"""A joint that strays this many leg lengths from where its keys put it is not led by them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One channel of a clip: (keys, 2) frames and values, held between keys if `steps`."""
+
+    path: str
+    index: int
+    group: str
+    points: Floats
+    steps: bool
+
+
+class Motion:
+    """An armature's take. Joint 0 is the object, then come the body's joints, then the controls.
+
+    An object that stands still is left out of the poses, so the origin and forward are its own.
+    """
+
+    def __init__(self, segmented: Segmented) -> None:
+        self._segmented, armature = segmented, segmented.source.armature
+        bpy.context.view_layer.update()
+        self._keys = finish(read_keys(segmented.source))
+        if self._keys.fingerprint != segmented.fingerprint:
+            raise TakecutError("the keys have changed since they were segmented: segment again")
+        self._joints, moves = find_joints(armature), _object_moves(self._keys)
+        self._space = np.eye(4) if moves else np.array(armature.matrix_world)
+        rig = _rig(armature, self._joints, moves)
+        bones = (armature.pose.bones.get(name) for name in rig.names[1:])
+        owners = [armature if moves else None, *bones]
+        self._table = Table(segmented.source, self._keys, segmented.grid, owners)
+        skeleton = (-1, *(parent + (parent >= 0) for parent in self._joints.parents))
+        frames, fps = segmented.grid.frames, segmented.segmentation.fps
+        self.source = core.Source(rig, frames, fps, self._poses, skeleton)
+
+    @property
+    def unit(self) -> float:
+        """The length in the scene of one of the source's units."""
+        return float(np.linalg.norm(self._space[:3, :3], axis=0).mean())
+
+    def check_keys_lead(self) -> None:
+        """Refuse a rig whose body follows constraints or drivers: changing keys would not do."""
+        take, grid = self._segmented.source, self._segmented.grid
+        if keys_suffice(take, self._keys, self._joints):
+            return
+        frames = np.linspace(0, grid.frames - 1, 12).round()
+        seen = finish(evaluated_positions(take, self._joints, grid.first + grid.step * frames))
+        keyed = self.source.take.values[frames.astype(int), 1:] @ self._space[:3, :3].T
+        errors = np.linalg.norm(keyed + self._space[:3, 3] - seen, axis=2)
+        if errors.max() > _CONSTRAINED * self.source.body.size * self.unit:
+            raise TakecutError(
+                f"constraints or drivers move '{take.armature.name}', so loops, root motion and "
+                "foot plants need its action baked first (Pose > Animation > Bake Action)"
+            )
+
+    def curves(self, clips: Sequence[Clip], settings: ClipSettings) -> list[Iterator[Curve]]:
+        """Return each clip's curves. All have the same channels, so none inherits a pose."""
+        table, tables = self._table, []
+        columns = set(range(table.keyed))
+        for clip in clips:
+            tables.append(table.at(clip.frames[clip.order]))
+            if not is_plain(clip, settings):
+                columns |= table.write(tables[-1], shape(self.source, clip, settings))
+        stepped = {column for column, fcurve in enumerate(table.fcurves) if _steps(fcurve)}
+        return [self._curves(values, sorted(columns), stepped) for values in tables]
+
+    def _curves(self, values: Floats, columns: list[int], stepped: set[int]) -> Iterator[Curve]:
+        points = np.empty((len(columns), len(values), 2), np.float32)
+        points[..., 0], points[..., 1] = np.arange(len(values)), values[:, columns].T
+        changing = np.ptp(points[..., 1], axis=1).tolist()
+        for column, keys, changes in zip(columns, points, changing, strict=True):
+            path, index = self._table.channels[column]
+            needed = keys if changes else keys[[0, -1]]
+            yield Curve(path, index, self._table.groups[column], needed, column in stepped)
+
+    def _poses(self, frames: Floats) -> Poses:
+        poses = self._table.poses(self._table.at(frames))
+        poses.translations[:, ~self.source.rig.slides] = 0
+        return poses
+
+
+def _steps(fcurve: FCurve) -> bool:
+    return bool(fcurve.keyframe_points and fcurve.keyframe_points[0].interpolation == "CONSTANT")
+
+
+def _object_moves(keys: Keys) -> bool:
+    own = (p for (path, _), p in keys.curves.items() if path.startswith(("location", "rotation_")))
+    return any(np.ptp(points[:, 1]) > 1e-5 for points in own)
+
+
+def _rig(armature: Object, joints: Joints, moves: bool) -> Rig:
+    names, parents = ["", *joints.names], [-1, *(parent + 1 for parent in joints.parents)]
+    rests = np.tile(np.eye(4), (len(names), 1, 1))
+    rests[1:, 1, 3] = joints.lengths
+    if moves:
+        rests[0] = armature.matrix_world @ armature.matrix_basis.inverted_safe()
+    bones = armature.data.bones
+    # A control's children follow it, so only those that hang from the body or the object count.
+    body = {name: joint for joint, name in enumerate(names) if name}
+    for bone in bones:
+        if bone.name not in body and (bone.parent is None or bone.parent.name in body):
+            names.append(bone.name)
+            parents.append(body[bone.parent.name] if bone.parent else 0)
+    rests = np.concatenate([rests, np.empty((len(names) - len(rests), 4, 4))])
+    slides = np.zeros(len(names), bool)
+    slides[0] = moves
+    for joint, name in enumerate(names):
+        if name:
+            rests[joint], slides[joint] = _rest(bones[name]), not bones[name].use_connect
+    return Rig(tuple(parents), tuple(names), rests, slides)
+
+
+def _rest(bone: Bone) -> Floats:
+    rest = bone.matrix_local
+    return np.array(bone.parent.matrix_local.inverted() @ rest if bone.parent else rest)

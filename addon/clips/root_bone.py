@@ -1,0 +1,47 @@
+"""Giving a rig the root bone that game engines expect."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+from bpy.types import ArmatureEditBones, Object
+
+from ...core.errors import TakecutError
+
+
+@contextmanager
+def added_root(armature: Object, name: str) -> Iterator[str]:
+    """Put a bone at the origin above all others, and take it out again if the block fails."""
+    if armature.data.library or armature.data.override_library or not armature.visible_get():
+        raise TakecutError(f"'{armature.name}' must be local and visible to be given a root bone")
+    with _editing(armature) as bones:
+        tops = [bone for bone in bones if bone.parent is None]
+        length = max((bone.tail - tops[0].head).length for bone in bones) / 3
+        root = bones.new(name)
+        root.tail, root.use_deform, name = (0, length, 0), False, root.name
+        for bone in tops:
+            bone.use_connect, bone.parent = False, root
+    try:
+        yield name
+    except BaseException:
+        with _editing(armature) as bones:
+            bones.remove(bones[name])
+        raise
+
+
+@contextmanager
+def _editing(armature: Object) -> Iterator[ArmatureEditBones]:
+    objects = bpy.context.view_layer.objects
+    active = objects.active
+    mode = active.mode if active else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    objects.active = armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    try:
+        yield armature.data.edit_bones
+    finally:
+        bpy.ops.object.mode_set(mode="OBJECT")
+        objects.active = active
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)

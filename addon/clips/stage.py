@@ -1,0 +1,66 @@
+"""A scene that holds only a character and some clips, so that exporters see nothing else."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from uuid import uuid4
+
+import bpy
+from bpy.types import Action, Object
+
+from ..framing import set_rate
+from . import library
+
+
+@contextmanager
+def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[Object]:
+    """Make the context a scene at the clips' rate, with a copy of the armature that plays them."""
+    worn = [o for o in bpy.context.scene.objects if meshes and _is_worn(o, armature)]
+    with ExitStack() as undo:
+        scene = bpy.data.scenes.new("Clips")
+        copies = {original: original.copy() for original in (armature, *worn)}
+        for original in copies:
+            if (
+                not original.library
+            ):  # Engines bind clips by name, so the copies need the real ones.
+                undo.callback(setattr, original, "name", original.name)
+        undo.callback(bpy.data.batch_remove, [scene, *copies.values()])
+        if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
+            undo.callback(setattr, window, "view_layer", window.view_layer)
+            undo.callback(setattr, window, "scene", window.scene)
+        for original, copy in copies.items():
+            _stand_in(original, copy, copies)
+            scene.collection.objects.link(copy)
+        for action in clips:
+            library.stash(copies[armature], action, mute=False)
+        set_rate(scene, clips[0].takecut_clip.rate)
+        scene.frame_start = scene.frame_current = 0
+        units = bpy.context.scene.unit_settings
+        scene.unit_settings.system = units.system
+        scene.unit_settings.scale_length = units.scale_length
+        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            scene.view_layers[0].update()
+            yield copies[armature]
+
+
+def _is_worn(candidate: Object, armature: Object) -> bool:
+    on_a_bone = candidate.parent == armature
+    return bool(candidate.type == "MESH" and (on_a_bone or candidate.find_armature() == armature))
+
+
+def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> None:
+    name = original.name
+    if not original.library:
+        original.name = uuid4().hex
+    copy.name, copy.hide_viewport = name, False
+    if original.parent in copies:
+        inverse = original.matrix_parent_inverse.copy()
+        copy.parent = copies[original.parent]
+        copy.parent_type, copy.matrix_parent_inverse = original.parent_type, inverse
+    for modifier in copy.modifiers:
+        if modifier.type == "ARMATURE":
+            modifier.object = copies.get(modifier.object, modifier.object)
+    if animation := copy.animation_data:
+        animation.action, animation.use_nla = None, True
+        animation.action_blend_type, animation.action_influence = "REPLACE", 1
+        for track in list(animation.nla_tracks):
+            animation.nla_tracks.remove(track)

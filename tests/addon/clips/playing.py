@@ -1,0 +1,39 @@
+"""Looking at clips as Blender plays them."""
+
+import bpy
+import numpy as np
+
+from tests.addon import scenes
+from tests.working_tree import module
+
+library, versions = module("addon.clips.library"), module("addon.versions")
+
+
+def clips(rig):
+    return library.clips_of(scenes.source.find_source(rig))
+
+
+def played(rig, action, names=None, frames=None):
+    """Return world positions (frames, bones, 3) while a copy of the rig plays only `action`."""
+    copy = rig.copy()
+    bpy.context.scene.collection.objects.link(copy)
+    copy.animation_data_create().use_nla = False
+    slots = [s for s in versions.slots(action) if s is None or s.target_id_type == "OBJECT"]
+    versions.assign(copy.animation_data, action, slots[0])
+    first, last = map(round, action.frame_range)
+    heads = scenes.poses(copy, range(first, last + 1) if frames is None else frames)
+    bpy.data.objects.remove(copy)
+    return heads[:, [rig.pose.bones.find(name) for name in names]] if names else heads
+
+
+def expected(rig, action):
+    """Return the take's world positions at a clip's sample times, with no lead and no loop."""
+    segmented = scenes.store.require(scenes.source.find_source(rig))
+    step = segmented.segmentation.fps / action.takecut_clip.rate
+    frames = action.takecut_clip.span[0] + step * np.arange(action.frame_range[1] + 1)
+    frames = np.minimum(frames, segmented.grid.frames - 1)
+    return played(rig, segmented.source.action, frames=segmented.grid.action_frame(frames))
+
+
+def height(rig):
+    return float(np.ptp(scenes.poses(rig, [2])[0], axis=0).max())

@@ -1,0 +1,125 @@
+import json
+import struct
+
+import bpy
+import numpy as np
+import pytest
+
+from tests.addon import scenes
+from tests.real_data import DATA, needs_real_data
+from tests.working_tree import module
+
+from .playing import clips, expected, height, played
+
+edits = module("core.edits")
+
+
+def animations_in(path):
+    data = path.read_bytes()
+    (length,) = struct.unpack_from("<I", data, 12)
+    return sorted(
+        animation["name"] for animation in json.loads(data[20 : 20 + length])["animations"]
+    )
+
+
+def import_file(path):
+    """Import with default settings, and return the armature."""
+    importers = {
+        ".glb": bpy.ops.import_scene.gltf,
+        ".fbx": bpy.ops.import_scene.fbx,
+        ".bvh": bpy.ops.import_anim.bvh,
+    }
+    before = set(bpy.data.objects)
+    importers[path.suffix](filepath=str(path))
+    return next(new for new in set(bpy.data.objects) - before if new.type == "ARMATURE")
+
+
+def cut_evenly(rig, pieces, frames):
+    """Segment the first `frames` of whatever the rig plays."""
+    reading, scene = scenes.read(rig), bpy.context.scene
+    frames = min(frames, reading.take.frames)
+    cuts = {frames * piece // pieces: "part" for piece in range(pieces)}
+    fps = reading.take.fps or scene.render.fps / scene.render.fps_base
+    scenes.activate(rig)
+    scenes.show(rig, edits.from_cuts("take", fps, frames, cuts))
+
+
+def assert_round_trips(rig, folder, kinds=("glb", "fbx", "bvh"), **options):
+    """Every clip comes back once, with its name, its length and the take's joint positions."""
+    bones = [bone.name for bone in rig.pose.bones if bone.bone.use_deform]
+    columns = [rig.pose.bones.find(name) for name in bones]
+    wanted = {action.name: expected(rig, action)[:, columns] for action in clips(rig)}
+    rate, tolerance = clips(rig)[0].takecut_clip.rate, 1e-3 * height(rig)
+    for kind in kinds:
+        bpy.ops.takecut.export_clips(directory=str(folder / kind), kind=kind, **options)
+    for kind in kinds:
+        found = []
+        for path in sorted((folder / kind).iterdir()):
+            bpy.ops.wm.read_homefile(use_empty=True)
+            bpy.context.scene.render.fps = round(rate)
+            imported = import_file(path)
+            assert bpy.context.scene.render.fps == round(rate)
+            for action in list(bpy.data.actions):
+                (name,) = (name for name in wanted if name in action.name)
+                heads = played(
+                    imported, action, ["_".join(b.split()) if kind == "bvh" else b for b in bones]
+                )
+                assert heads.shape == wanted[name].shape, (kind, name)
+                assert np.linalg.norm(heads - wanted[name], axis=2).max() < tolerance, (kind, name)
+                found.append(name)
+        assert sorted(found) == sorted(wanted), kind
+
+
+@pytest.fixture
+def short(rig):
+    cut_evenly(rig, 3, 60)
+    return rig
+
+
+@pytest.mark.parametrize("armatures", [1, 2])
+def test_blenders_own_gltf_export_holds_every_clip(short, armatures, tmp_path):
+    bpy.ops.takecut.make_clips()
+    if armatures == 2:
+        bpy.ops.object.armature_add()
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "all.glb"))
+    assert {clip.name for clip in clips(short)} <= set(animations_in(tmp_path / "all.glb"))
+
+
+@pytest.mark.parametrize(("one_file", "rate"), [(True, 0), (False, 50)])
+def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
+    short.location, short.rotation_euler, short.scale = (1, 2, 0), (0, 0, 0.5), (2, 2, 2)
+    bpy.ops.takecut.make_clips(rate=rate)
+    assert_round_trips(short, tmp_path, one_file=one_file)
+    assert len(list((tmp_path / "glb").iterdir())) == (1 if one_file else 3)
+
+
+def test_export_changes_nothing_and_overwrites_only_when_asked(short, scene, tmp_path):
+    def state():
+        data = (bpy.data.objects, bpy.data.scenes, bpy.data.actions)
+        tracks = [(track.name, track.mute) for track in short.animation_data.nla_tracks]
+        return [some.keys() for some in data], tracks, scene.render.fps, bpy.context.scene
+
+    bpy.ops.takecut.make_clips(rate=30)
+    mine, before = tmp_path / "take_part_02.fbx", state()
+    mine.write_text("mine")
+    options = {"directory": str(tmp_path), "kind": "fbx", "one_file": False}
+    with pytest.raises(RuntimeError, match="exists"):
+        bpy.ops.takecut.export_clips(**options)
+    assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "mine"
+    bpy.ops.takecut.export_clips(**options, overwrite=True)
+    assert len(list(tmp_path.iterdir())) == 3 and mine.stat().st_size > 1000
+    with pytest.raises(RuntimeError, match="Cannot write"):
+        bpy.ops.takecut.export_clips(directory=str(mine / "inside"))
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    assert state() == before
+
+
+@needs_real_data
+@pytest.mark.parametrize(
+    "name", ["brekel_kinect.fbx", "cmu_karate_135_01_keijiro.fbx", "mesh2motion_fox.glb"]
+)
+def test_real_characters_come_back_as_they_were(name, tmp_path):
+    rig = import_file(DATA / "rigs" / name)
+    cut_evenly(rig, 2, 24)
+    bpy.ops.takecut.make_clips()
+    assert_round_trips(rig, tmp_path)

@@ -1,0 +1,179 @@
+from dataclasses import replace
+
+import bpy
+import numpy as np
+import pytest
+
+from tests.addon import scenes
+from tests.working_tree import module
+
+from .playing import clips, expected, height, played, versions
+
+edits, making = module("core.edits"), module("addon.clips.making")
+NAMES = [f"{scenes.TRUTH.take}_{name}" for name in ("walk_01", "jump_01", "walk_02", "wave_01")]
+
+
+def names(rig):
+    return [action.name for action in clips(rig)]
+
+
+def curves(action):
+    return versions.fcurves(action, versions.slots(action)[0])
+
+
+def test_each_segment_becomes_a_stashed_action_at_true_speed(rig):
+    take = rig.animation_data.action or rig.takecut.action
+    before = scenes.poses(rig, range(1, 400, 37))
+    bpy.ops.takecut.make_clips()
+    assert names(rig) == NAMES
+    for action, segment in zip(clips(rig), scenes.TRUTH.actions, strict=True):
+        track = rig.animation_data.nla_tracks[action.name]
+        assert track.mute and versions.slot_of(track.strips[0]) == versions.slots(action)[0]
+        assert action.frame_range[0] == 0
+        assert abs(action.frame_range[1] - (segment.end - segment.start) * 24 / 30) <= 1
+        assert np.abs(played(rig, action) - expected(rig, action)).max() < 1e-4
+    assert np.array_equal(scenes.poses(rig, range(1, 400, 37)), before)
+    assert scenes.source.find_source(rig).action == take
+
+
+def test_a_guessed_rate_retimes_nothing_until_it_is_confirmed(rig):
+    scenes.show(rig, replace(scenes.TRUTH, fps_guessed=True))
+    frames = scenes.TRUTH.actions[0].end
+    bpy.ops.takecut.make_clips()
+    assert clips(rig)[0].frame_range[1] == frames - 1
+    bpy.ops.takecut.confirm_rate()
+    bpy.ops.takecut.make_clips()
+    assert clips(rig)[0].frame_range[1] == pytest.approx(frames * 24 / 30, abs=1)
+
+
+def test_an_angle_that_wraps_round_does_not_spin_the_clip(rig):
+    bpy.ops.takecut.make_clips()
+    smooth = played(rig, clips(rig)[0])
+    turning = next(f for f in curves(rig.takecut.action) if f.data_path.endswith("euler"))
+    for key in list(turning.keyframe_points)[::2]:
+        key.co.y += 2 * np.pi
+    scenes.show(rig, scenes.TRUTH)
+    bpy.ops.takecut.make_clips()
+    assert np.abs(played(rig, clips(rig)[0]) - smooth).max() < 1e-3
+
+
+def test_running_again_replaces_only_untouched_clips(rig):
+    bpy.ops.takecut.make_clips()
+    edited, renamed, used, _ = clips(rig)
+    curves(edited)[0].keyframe_points[3].co.y += 1
+    renamed.name = "mine"
+    rig.animation_data.nla_tracks.new().strips.new("mix", 900, used)
+    bpy.ops.takecut.make_clips()
+    bpy.ops.takecut.make_clips()
+    assert {edited, renamed, used} < set(clips(rig))
+    assert sorted(names(rig)) == sorted([*NAMES, "mine", f"{NAMES[0]}_2", f"{NAMES[2]}_2"])
+    assert len(bpy.data.actions) == 8
+
+
+def test_chosen_segments_add_to_the_clips_made_before(rig, scene):
+    scene.frame_current = scenes.TRUTH.actions[1].start + 5
+    bpy.ops.takecut.make_clips(which="chosen")
+    assert names(rig) == NAMES[1:2]
+    scene.timeline_markers["wave 01"].select = True
+    rig.animation_data.nla_tracks[0].strips["walk 01"].select = True
+    bpy.ops.takecut.make_clips(which="chosen")
+    assert names(rig) == [NAMES[0], NAMES[1], NAMES[3]]
+
+
+def test_corrections_leave_the_clips_alone(rig):
+    bpy.ops.takecut.make_clips()
+    scenes.show(rig, edits.exclude(edits.split(scenes.TRUTH, 50), 0))
+    assert names(rig) == NAMES
+    bpy.ops.takecut.make_clips()
+    assert clips(rig)[0].takecut_clip.span[0] == 50
+
+
+@pytest.mark.parametrize("mode", ["QUATERNION", "ZXY", "AXIS_ANGLE"])
+def test_a_loop_in_place_closes_in_any_rotation_mode(mode):
+    rig = scenes.import_bvh(rotate_mode=mode.replace("AXIS_ANGLE", "QUATERNION"))
+    if mode == "AXIS_ANGLE":
+        spell_as_axis_angle(rig)
+    rig.location, rig.rotation_euler.z = (5, 2, 0), 1
+    scenes.show(rig, scenes.TRUTH)
+    bpy.ops.takecut.make_clips(which="chosen", loops="cyclic", root_motion="in-place")
+    (loop,) = clips(rig)
+    heads = played(rig, loop)
+    assert loop.use_cyclic and loop.name.endswith("_loop") and loop.takecut_clip.score > 0.8
+    assert np.abs(heads[-1] - heads[0]).max() < 1e-4
+    assert np.abs(heads[:, 0, :2] - (5, 2)).max() < 0.1
+    assert 0.02 < np.abs(np.diff(heads, axis=0)).max() < 0.25
+
+
+def spell_as_axis_angle(rig):
+    action = rig.animation_data.action
+    for bone in rig.pose.bones:
+        own = [f for f in curves(action) if f.data_path == bone.path_from_id("rotation_quaternion")]
+        points = np.array([scenes.reading.keys.points_of(fcurve) for fcurve in own])
+        points[0, :, 1] = 2 * np.arctan2(np.linalg.norm(points[1:, :, 1], axis=0), points[0, :, 1])
+        for fcurve, keys in zip(own, points, strict=True):
+            fcurve.keyframe_points.foreach_set("co", keys.ravel())
+            fcurve.data_path = bone.path_from_id("rotation_axis_angle")
+        bone.rotation_mode = "AXIS_ANGLE"
+
+
+def test_travel_on_the_object_is_removed_too(rig):
+    take = rig.takecut.action
+    for index in range(3):
+        fcurve = versions.new_fcurve(take, versions.slots(take)[0], "location", index, "Object")
+        for frame in (1, 500):
+            fcurve.keyframe_points.insert(frame, (index < 2) * frame / 50).interpolation = "LINEAR"
+    scenes.show(rig, scenes.TRUTH)
+    bpy.ops.takecut.make_clips(which="chosen", root_motion="in-place")
+    assert np.abs(played(rig, clips(rig)[0])[[0, -1], 0, :2]).max() < 1e-3
+
+
+def test_a_root_bone_is_added_once_and_takes_the_travel(rig):
+    bones = [bone.name for bone in rig.pose.bones]
+    before = scenes.poses(rig, [70])
+    bpy.ops.object.mode_set(mode="POSE")
+    for _ in range(2):
+        bpy.ops.takecut.make_clips(which="chosen", use_root_bone=True)
+    assert rig.mode == "POSE"
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert [bone.name for bone in rig.pose.bones] == ["root", *bones]
+    assert np.allclose(scenes.poses(rig, [70])[:, 1:], before, atol=1e-4)
+    (clip,) = clips(rig)
+    heads = played(rig, clip)
+    assert np.abs(heads - expected(rig, clip))[:, 1:].max() < 1e-3 * height(rig)
+    assert np.abs(heads[:, 0, 2]).max() < 1e-4
+    assert np.abs(heads[:, 0] - heads[:, 1])[:, :2].max() < 0.2
+    travel = np.linalg.norm(np.diff(heads[:, 0], axis=0), axis=1).mean() * 24
+    assert clip.takecut_clip.speed == pytest.approx(travel, rel=0.01)
+
+
+def test_foot_plants_and_assets(rig):
+    bpy.ops.takecut.make_clips(foot_plants=True, mark_assets=True)
+    bpy.ops.takecut.make_clips(foot_plants=True, mark_assets=True)
+    assert names(rig) == NAMES
+    walk = clips(rig)[0]
+    feet = [name for name, _ in scenes.markers(walk)]
+    assert len(feet) > 5 and set(feet[::2]) ^ set(feet[1::2]) == {"plant.L", "plant.R"}
+    assert walk.asset_data.tags.keys() == ["walk"]
+
+
+def test_a_failure_leaves_everything_as_it_was(rig, monkeypatch):
+    bpy.ops.takecut.make_clips()
+    before = set(bpy.data.actions), len(rig.data.bones)
+    monkeypatch.setattr(making, "foot_plants", lambda *_: 1 / 0)
+    with pytest.raises(RuntimeError, match="ZeroDivision"):
+        bpy.ops.takecut.make_clips(foot_plants=True, use_root_bone=True)
+    assert (set(bpy.data.actions), len(rig.data.bones)) == before
+
+
+def test_what_cannot_be_done_is_refused_with_its_cause(rig):
+    with pytest.raises(RuntimeError, match="name template"):
+        bpy.ops.takecut.make_clips(template="{nope}")
+    with pytest.raises(RuntimeError, match="above the hips"):
+        bpy.ops.takecut.make_clips(root_bone="LeftLeg")
+    rig.pose.bones["Hips"].constraints.new("LIMIT_LOCATION").use_max_z = True
+    with pytest.raises(RuntimeError, match="baked first"):
+        bpy.ops.takecut.make_clips(root_motion="in-place")
+    curves(rig.takecut.action)[0].keyframe_points[0].co.y += 1
+    with pytest.raises(RuntimeError, match="keys have changed"):
+        bpy.ops.takecut.make_clips()
+    assert not clips(rig)
