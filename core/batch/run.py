@@ -1,6 +1,7 @@
 """A whole batch, from paths to outputs and the report."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,10 +85,13 @@ class _Batch:
             jobs, takes = self._all([(job, job.prepare) for job in jobs], part(progress, 0, 0.2))
             results = fit_jointly(jobs, takes, part(progress, 0.2, 1)) if jobs else []
         else:
-            jobs, alone = self._all([(job, job.find) for job in jobs], part(progress, 0, 0.95))
+            # The count of classes is for the whole library, not for each take.
+            each = replace(plan, settings=replace(plan.settings, classes=None))
+            tasks = [(job, replace(job, plan=each).find) for job in jobs]
+            jobs, alone = self._all(tasks, part(progress, 0, 0.95))
             from ..linking import link
 
-            results = link(alone) if jobs else []
+            results = link(alone, plan.settings.classes) if jobs else []
         return list(zip(jobs, results, strict=True))
 
     def _all(

@@ -14,15 +14,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import TakecutError
-from ..segmentation import Curve, Levels, Segment, Segmentation, Segments
+from ..segmentation import UNLABELLED, Curve, Levels, Segment, Segmentation, Segments
 from ..settings import Settings
 from .documents import document_of, dump
 from .files import read_text, reading
 
 FORMAT = "takecut-segmentation"
 VERSION = 1
-UNLABELLED = "unlabelled"
-"""The class of the frames that a file of labels leaves out."""
 
 _FLAGS = tuple(field.name for field in fields(Segment) if field.default is False)
 # A spreadsheet runs a cell that starts so. An apostrophe in front makes it text.

@@ -141,7 +141,9 @@ def test_an_unwritable_folder_is_named_before_any_work(tmp_path, out, run):
         run(*write_takes(tmp_path, "a.bvh"), host=Host(read=never_read))
 
 
-@pytest.mark.parametrize("settings", [{}, {"method": "gp-hsmm", "classes": 3, "restarts": 1}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"classes": 2}, {"method": "gp-hsmm", "classes": 3, "restarts": 1}]
+)
 def test_together_gives_what_the_library_gives_in_any_order(tmp_path, out, run, settings):
     *paths, bad = write_takes(tmp_path, "a.bvh", "b.bvh", "bad.bvh")
     bad.write_text("")

@@ -180,7 +180,7 @@ def test_a_long_file_is_read_across_blocks_with_progress(read):
     bvh = read(bvh_text(long), progress=shares.append)
     assert bvh.joints == BVH.joints
     assert_array_equal(bvh.take().values, np.tile(BVH.take().values, (60, 1, 1)))
-    assert 1 < len(shares) and shares == sorted(shares)
+    assert len(shares) > 1 and shares == sorted(shares)
 
 
 @seeded

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from takecut import Segment, Segmentation, TakecutError
-from takecut.formats.results import UNLABELLED, from_csv, from_json, read_result, to_csv, to_json
-from takecut.segmentation import Curve, Levels
+from takecut.formats.results import from_csv, from_json, read_result, to_csv, to_json
+from takecut.segmentation import UNLABELLED, Curve, Levels
 
 ACTIONS = (Segment(5, 60, "walk"), Segment(60, 90, "kick", 0.25, True, True, True, True))
 MOVES = (Segment(5, 30, "walk"), Segment(30, 60, "walk", 0.75), ACTIONS[1])

@@ -1,0 +1,108 @@
+"""Opening an input as the whole of Blender's session, and finding the take in it."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.batch.plan import Input, read_file
+from ...core.errors import TakecutError
+from ...core.formats import BLENDER_SUFFIXES
+from ...core.progress import Progress
+from .. import importing, review, store, versions
+from ..jobs import finish
+from ..source import Source, find_source, sources_in_file
+from ..timing import scene_fps
+
+_UNTOUCHED = "takecut_input"
+"""A key in the driver namespace, which Blender empties whenever another file is loaded."""
+
+
+@contextmanager
+def quietly(doing: str) -> Iterator[None]:
+    """Drop what Blender's importers and exporters print, and make their failures one line."""
+    try:
+        with redirect_stdout(io.StringIO()):
+            yield
+    except RuntimeError as error:
+        lines = [line for line in str(error).splitlines() if line and "Location:" not in line]
+        cause = "".join(lines[-1:]).removeprefix("Error: ")
+        raise TakecutError(f"Blender cannot {doing}: {cause}") from None
+
+
+def read_input(path: Path, progress: Progress, fps: float | None, action: str) -> Input:
+    """Read any input. What `takecut segment` can read is read its way, for the same cuts."""
+    if path.suffix.lower() not in BLENDER_SUFFIXES:
+        return read_file(path, progress, fps, action)
+    from ..reading import read
+
+    source, scene = open_take(path, fps, action), bpy.context.scene
+    reading = finish(read(source))
+    take = reading.take
+    if path.suffix.lower() != ".blend":  # these formats count in seconds, so the rate is known
+        take = replace(take, fps=take.fps or round(scene_fps(scene) / reading.grid.step, 3))
+    if not action and (count := len(_bone_actions())) > 1:
+        note = f"Of {count} actions, '{source.action.name}' was segmented; --action picks another."
+        take = replace(take, repairs=(*take.repairs, note))
+    stored = store.load(source)
+    bpy.app.driver_namespace[_UNTOUCHED] = (path, source)
+    return Input(take, stored and review.with_drags(stored, scene))
+
+
+def open_take(path: Path, fps: float | None, action: str) -> Source:
+    """Return the file's take, to change at will: the file itself is never saved."""
+    opened, source = bpy.app.driver_namespace.pop(_UNTOUCHED, (None, None))
+    if opened == path:
+        return source  # type: ignore[no-any-return]
+    suffix, absolute = path.suffix.lower(), str(path.absolute())
+    if suffix not in (".bvh", *BLENDER_SUFFIXES):
+        raise TakecutError("has no skeleton, so there is nothing for Blender to save")
+    with quietly("read it"):
+        if suffix == ".blend":
+            bpy.ops.wm.open_mainfile(filepath=absolute, load_ui=False, use_scripts=False)
+            return _chosen(action)
+        bpy.ops.wm.read_homefile(use_empty=True)
+        if suffix == ".bvh":
+            from ...core.formats.bvh import read_bvh
+
+            return importing.import_bvh(read_bvh(path, fps=fps), bpy.context.scene)
+        importer = "fbx" if suffix == ".fbx" else "gltf"
+        if importer not in dir(bpy.ops.import_scene):
+            raise TakecutError(f"enable Blender's {importer} add-on in the preferences first")
+        getattr(bpy.ops.import_scene, importer)(filepath=absolute)
+    return _chosen(action)
+
+
+def _chosen(name: str) -> Source:
+    """Return the named action, or else the longest that an armature plays."""
+    sources = [source for source in sources_in_file() if name in ("", source.action.name)]
+    if sources:
+        return max(sources, key=lambda s: s.action.frame_range[1] - s.action.frame_range[0])
+    actions = _bone_actions()
+    if name in actions:
+        action = bpy.data.actions[name]
+        armatures = (o for o in bpy.context.scene.objects if o.type == "ARMATURE")
+        for armature, slot in ((a, s) for a in armatures for s in versions.slots(action)):
+            paths = tuple(bone.path_from_id() for bone in armature.pose.bones)
+            if any(fcurve.data_path.startswith(paths) for fcurve in versions.fcurves(action, slot)):
+                versions.assign(armature.animation_data_create(), action, slot)
+                return find_source(armature)
+    problem = f"no armature has an action named '{name}'" if name else "no armature plays an action"
+    raise TakecutError(problem + (f"; --action takes {', '.join(actions[:20])}" if actions else ""))
+
+
+def _bone_actions() -> list[str]:
+    """Return the names of the actions that move bones, other than Takecut's clips."""
+    return [
+        action.name
+        for action in bpy.data.actions
+        if not action.takecut_clip.version
+        and any(
+            fcurve.data_path.startswith("pose.bones")
+            for slot in versions.slots(action)
+            for fcurve in versions.fcurves(action, slot)
+        )
+    ]

@@ -1,0 +1,21 @@
+"""Registers `blender -c takecut`. The command itself, in `batch`, loads only when it is run."""
+
+import bpy
+
+_handles: list[object] = []
+
+
+def execute(arguments: list[str]) -> int:
+    """Run the command with these arguments, and return its exit code."""
+    from ..core.cli import main
+    from .batch import BlenderCommand
+
+    return main(arguments, BlenderCommand())
+
+
+def register() -> None:
+    _handles.append(bpy.utils.register_cli_command("takecut", execute))
+
+
+def unregister() -> None:
+    bpy.utils.unregister_cli_command(_handles.pop())

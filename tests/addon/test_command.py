@@ -1,0 +1,94 @@
+"""`blender -c takecut`, called as Blender calls it."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from tests.working_tree import module
+
+from . import scenes
+
+command, edits, results = map(module, ("addon.command", "core.edits", "core.formats.results"))
+
+
+@pytest.fixture
+def takecut(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    return lambda line: (command.execute(f"segment {line} --jobs 1".split()), *capfd.readouterr())
+
+
+def result(name):
+    return results.read_result(Path(f"out/{name}.json"))
+
+
+def opened(name):
+    bpy.ops.wm.open_mainfile(filepath=str(Path(name).absolute()))
+    return next(o for o in bpy.data.objects if o.type == "ARMATURE")
+
+
+def save(name):
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path(name).absolute()))
+
+
+def test_a_bvh_file_gets_cores_cuts_and_a_blend_with_markers_strips_and_clips(takecut):
+    path = scenes.write_bvh(Path("a.bvh"))
+    assert takecut("a.bvh --out out --blend --export glb")[0] == 0
+    assert result("a") == module("core").segment(path)
+    assert Path("out/clips/a/a.glb").read_bytes().startswith(b"glTF")
+    rig = opened("out/a.blend")
+    assert scenes.stored(rig) == result("a")
+    scenes.assert_views_agree(rig)
+    assert bpy.context.scene.frame_end == scenes.SAMPLE.frames
+    assert "done earlier" in takecut("a.bvh --out out --blend --export glb")[1]
+
+
+@pytest.mark.parametrize("suffix", ["fbx", "glb"])
+def test_an_exchange_file_is_cut_at_its_own_rate_and_split(takecut, rig, scene, suffix):
+    scene.render.fps, scene.frame_end = 30, scenes.SAMPLE.frames
+    if suffix == "fbx":
+        bpy.ops.export_scene.fbx(filepath="a.fbx", bake_anim_simplify_factor=0)
+    else:
+        bpy.ops.export_scene.gltf(filepath="a.glb")
+    assert takecut(f"a.{suffix} --out out --split")[0] == 0
+    found = result("a")
+    assert (found.fps, found.fps_guessed, found.end) == (30, False, scenes.SAMPLE.frames)
+    assert np.allclose(found.cuts, module("core").segment(scenes.SAMPLE.take()).cuts, atol=6)
+    assert len(list(Path("out/clips/a").glob("*.bvh"))) == len(found.segments)
+
+
+def test_a_blend_keeps_its_corrections_and_its_links_and_is_not_changed(takecut, rig, tmp_path):
+    scenes.show(rig, edits.set_class(edits.split(scenes.TRUTH, 77), 1, "mine"))
+    image = bpy.data.images.new("skin", 1, 1)
+    image.source, image.filepath, image.use_fake_user = "FILE", "//skin.png", True
+    save("a.blend")
+    before = Path("a.blend").read_bytes()
+    assert takecut("a.blend --out out --make-clips")[0] == 0
+    assert "is an input" in takecut("a.blend --out . --blend --overwrite")[2]
+    assert Path("a.blend").read_bytes() == before
+    assert (77, "mine") in [(s.start, s.label) for s in result("a").segments]
+    opened("out/a.blend")
+    assert len(bpy.data.actions) == 1 + len(result("a").segments)
+    assert Path(bpy.path.abspath(bpy.data.images["skin"].filepath)).parent.samefile(tmp_path)
+
+
+def test_an_action_is_chosen_by_name(takecut, rig):
+    other = rig.animation_data.action.copy()
+    other.name, other.use_fake_user = "other", True
+    save("a.blend")
+    assert "Of 2 actions, 'sample'" in takecut("a.blend --out out")[1]
+    assert "--action takes other, sample" in takecut("a.blend --out out --action nope")[2]
+    assert takecut("a.blend --out out --action other --blend")[0] == 0
+    assert opened("out/a.blend").takecut.action.name == "other"
+
+
+def test_each_broken_file_gets_one_line_and_the_rest_go_on(takecut):
+    save("empty.blend")
+    for name in ("a.fbx", "b.glb", "c.blend"):
+        Path(name).write_text("not motion")
+    scenes.write_bvh(Path("d.bvh"))
+    code, _, errors = takecut(". --out out")
+    failed = [line.split(": ")[1] for line in errors.splitlines() if line.startswith("error: ")]
+    assert (code, failed) == (1, ["a.fbx", "b.glb", "c.blend", "empty.blend"])
+    assert "unexpected" not in errors and result("d").cuts
