@@ -22,18 +22,18 @@ _FLIP = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """Where the table keeps one bone's or object's transform."""
+    """Where the table keeps the transforms of the joints with one rotation mode, a row each."""
 
+    mode: str
+    joints: Ints
     location: Ints
     rotation: Ints
     scale: Ints
-    mode: str
 
-    def turns(self, values: Floats) -> Floats:
-        location, rotation, scale = (
-            values[:, c] for c in (self.location, self.rotation, self.scale)
-        )
-        return Transform(location, rotation, scale, self.mode).turns
+    def turns(self, rotations: Floats) -> Floats:
+        """Turn channels (..., 3 or 4) into matrices (..., 3, 3)."""
+        flat, unused = rotations.reshape(-1, rotations.shape[-1]), np.empty((0, 3))
+        return Transform(unused, flat, unused, self.mode).turns.reshape(*rotations.shape[:-1], 3, 3)
 
     def spell(self, turns: Floats) -> Floats:
         """Invert `turns`, with no jump from one frame to the next."""
@@ -41,52 +41,55 @@ class Columns:
             angles = kinematics.matrix_to_euler(turns, self.mode)
             return kinematics.continuous_euler(angles, self.mode)
         quaternions = kinematics.matrix_to_quaternion(turns)
-        flips = np.sum(quaternions[1:] * quaternions[:-1], axis=1) < 0
+        flips = np.sum(quaternions[1:] * quaternions[:-1], axis=-1) < 0
         quaternions[1:][np.logical_xor.accumulate(flips)] *= -1
         if self.mode == "QUATERNION":
             return quaternions
-        sines = np.linalg.norm(quaternions[:, 1:], axis=1, keepdims=True)
-        axes = np.where(sines > 0, quaternions[:, 1:] / sines.clip(1e-30), (0, 1, 0))
-        return np.hstack([2 * np.arctan2(sines, quaternions[:, :1]), axes])
+        sines = np.linalg.norm(quaternions[..., 1:], axis=-1, keepdims=True)
+        axes = np.where(sines > 0, quaternions[..., 1:] / sines.clip(1e-30), (0, 1, 0))
+        return np.concatenate([2 * np.arctan2(sines, quaternions[..., :1]), axes], axis=-1)
 
 
 class Table:
     """Every curve of a take at every source frame, then the unkeyed channels of its joints.
 
     Attributes:
+        fcurves: Those of the first columns.
         channels: Each column's data path and index.
         groups: Each column's channel group.
-        keyed: How many columns have a curve.
-        joints: Each joint's columns, or None for a joint that has no channels.
     """
 
     def __init__(
         self, source: Source, keys: Keys, grid: Grid, owners: Sequence[Object | PoseBone | None]
     ) -> None:
-        self.fcurves, self._grid = source.fcurves, grid
+        """`owners` has the object or bone of each joint, or None for one with no channels."""
+        self.fcurves, self._grid, self._joints = source.fcurves, grid, len(owners)
         self.channels: list[Channel] = [(f.data_path, f.array_index) for f in self.fcurves]
         self.groups = [fcurve.group.name if fcurve.group else "" for fcurve in self.fcurves]
-        self.keyed = len(self.fcurves)
         frames = grid.first + grid.step * np.arange(grid.frames, dtype=np.float64)
         curves = zip(self.fcurves, self.channels, strict=True)
-        self._values = np.array([finish(sample(f, keys.curves[c], frames)) for f, c in curves])
-        self._columns = {channel: column for column, channel in enumerate(self.channels)}
-        self._present: list[float] = []
-        self.joints = [owner and self._columns_of(owner) for owner in owners]
+        self._keyed = np.array([finish(sample(f, keys.curves[c], frames)) for f, c in curves])
+        self._unkeyed: list[float] = []
+        self._places = {channel: column for column, channel in enumerate(self.channels)}
+        self._modes = []
+        modes = [owner and owner.rotation_mode for owner in owners]
+        for mode in dict.fromkeys(filter(None, modes)):
+            joints = np.flatnonzero([mode == other for other in modes])
+            location, rotation, scale = (
+                np.array([self._columns_of(owners[joint], name) for joint in joints])
+                for name in ("location", rotation_property(mode), "scale")
+            )
+            self._modes.append(Columns(mode, joints, location, rotation, scale))
 
-    def _columns_of(self, owner: Object | PoseBone) -> Columns:
-        found = []
-        for name in ("location", rotation_property(owner.rotation_mode), "scale"):
-            path, present = owner.path_from_id(name), getattr(owner, name)
-            for index, value in enumerate(present):
-                if self._columns.setdefault((path, index), len(self.channels)) == len(
-                    self.channels
-                ):
-                    self.channels.append((path, index))
-                    self.groups.append(owner.name)
-                    self._present.append(value)
-            found.append(np.array([self._columns[path, index] for index in range(len(present))]))
-        return Columns(found[0], found[1], found[2], owner.rotation_mode)
+    def _columns_of(self, owner: Object | PoseBone, name: str) -> list[int]:
+        path, present = owner.path_from_id(name), getattr(owner, name)
+        for index, value in enumerate(present):
+            if (path, index) not in self._places:
+                self._places[path, index] = len(self.channels)
+                self.channels.append((path, index))
+                self.groups.append(owner.name)
+                self._unkeyed.append(value)
+        return [self._places[path, index] for index in range(len(present))]
 
     def at(self, frames: Floats) -> Floats:
         """Return (frames, columns) at any source frames."""
@@ -95,63 +98,66 @@ class Table:
         between = np.flatnonzero(np.abs(frames - whole) > 1e-4)
         if len(between):
             times = (self._grid.first + self._grid.step * frames[between]).tolist()
-            for column in self._changing:
-                values[between, column] = list(map(self.fcurves[column].evaluate, times))
-            self._mend_flips(values, frames, between)
+            exact = [list(map(self.fcurves[column].evaluate, times)) for column in self._changing]
+            values[np.ix_(between, self._changing)] = np.reshape(exact, (-1, len(times))).T
+            values[between] = self._without_flips(values[between], frames[between])
         return values
 
     def poses(self, values: Floats) -> Poses:
         """Return the poses that rows of the table stand for."""
-        shape = (len(values), len(self.joints), 3)
+        shape = (len(values), self._joints, 3)
         rotations = np.tile(np.eye(3, dtype=np.float32), (*shape[:2], 1, 1))
         poses = Poses(rotations, np.zeros(shape, np.float32), np.ones(shape, np.float32))
-        for joint, columns in enumerate(self.joints):
-            if columns:
-                poses.rotations[:, joint] = columns.turns(values)
-                poses.translations[:, joint] = values[:, columns.location]
-                poses.scales[:, joint] = values[:, columns.scale]
+        for columns in self._modes:
+            poses.rotations[:, columns.joints] = columns.turns(values[:, columns.rotation])
+            poses.translations[:, columns.joints] = values[:, columns.location]
+            poses.scales[:, columns.joints] = values[:, columns.scale]
         return poses
 
     def write(self, values: Floats, poses: Poses) -> set[int]:
         """Change `values` where they differ from `poses`, and return the columns changed."""
         changed: set[int] = set()
-        for joint, columns in enumerate(self.joints):
-            if columns is None:
-                continue
-            if np.abs(poses.rotations[:, joint] - columns.turns(values)).max() > 1e-5:
-                values[:, columns.rotation] = columns.spell(poses.rotations[:, joint])
-                changed.update(columns.rotation)
+
+        def change(columns: Ints, new: Floats) -> None:
+            values[:, columns] = new
+            changed.update(columns.ravel().tolist())
+
+        for columns in self._modes:
+            turns = poses.rotations[:, columns.joints]
+            differ = _differ(turns, columns.turns(values[:, columns.rotation]))
+            change(columns.rotation[differ], columns.spell(turns[:, differ]))
             for some, new in (
                 (columns.location, poses.translations),
                 (columns.scale, poses.scales),
             ):
-                if np.abs(new[:, joint] - values[:, some]).max() > 1e-6:
-                    values[:, some] = new[:, joint]
-                    changed.update(some)
+                differ = _differ(new[:, columns.joints], values[:, some])
+                change(some[differ], new[:, columns.joints[differ]])
         return changed
 
     def _rows(self, frames: Ints) -> Floats:
-        values = np.empty((len(frames), len(self.channels)), np.float32)
-        values[:, : self.keyed], values[:, self.keyed :] = self._values[:, frames].T, self._present
+        values, keyed = np.empty((len(frames), len(self.channels)), np.float32), len(self.fcurves)
+        values[:, :keyed], values[:, keyed:] = self._keyed[:, frames].T, self._unkeyed
         return values
 
     @cached_property
     def _changing(self) -> Ints:
-        return np.flatnonzero(np.ptp(self._values, axis=1))
+        return np.flatnonzero(np.ptp(self._keyed, axis=1))
 
-    @cached_property
-    def _flipping(self) -> list[Columns]:
-        jumps = set(np.flatnonzero((np.abs(np.diff(self._values)) > _FLIP).any(axis=1)))
-        return [columns for columns in self.joints if columns and jumps & set(columns.rotation)]
-
-    def _mend_flips(self, values: Floats, frames: Floats, between: Ints) -> None:
+    def _without_flips(self, values: Floats, frames: Floats) -> Floats:
         """Between 179 and -179 degrees a curve swings the long way round; a clip must not."""
-        if not self._flipping:
-            return
-        before, after = (self._rows(frames[between].astype(int) + step) for step in (0, 1))
-        for columns in self._flipping:
-            flips = np.abs(after - before)[:, columns.rotation].max(axis=1) > _FLIP
-            if flips.any():
-                start, end = columns.turns(before[flips]), columns.turns(after[flips])
-                turns = kinematics.slerp(start, end, frames[between[flips]] % 1)
-                values[np.ix_(between[flips], columns.rotation)] = columns.spell(turns)
+        before, after = (self._rows(frames.astype(int) + step) for step in (0, 1))
+        jumps = np.abs(after - before) > _FLIP
+        for columns in self._modes:
+            rows, joints = np.nonzero(jumps[:, columns.rotation].any(axis=2))
+            if len(rows):
+                cells = rows[:, None], columns.rotation[joints]
+                start, end = columns.turns(before[cells]), columns.turns(after[cells])
+                turns = kinematics.slerp(start, end, frames[rows] % 1)
+                values[cells] = columns.spell(turns[None])[0]
+        return values
+
+
+def _differ(new: Floats, old: Floats) -> Ints:
+    """Return the joints at which two arrays (frames, joints, ...) differ by more than rounding."""
+    largest = np.abs(new - old).max(axis=0)
+    return np.flatnonzero(largest.reshape(len(largest), -1).max(axis=1) > 1e-5)

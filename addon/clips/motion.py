@@ -82,7 +82,7 @@ class Motion:
     def curves(self, clips: Sequence[Clip], settings: ClipSettings) -> list[Iterator[Curve]]:
         """Return each clip's curves. All have the same channels, so none inherits a pose."""
         table, tables = self._table, []
-        columns = set(range(table.keyed))
+        columns = set(range(len(table.fcurves)))
         for clip in clips:
             tables.append(table.at(clip.frames[clip.order]))
             if not is_plain(clip, settings):

@@ -22,7 +22,7 @@ def split_bvh(
 ) -> dict[str, Bvh]:
     """Return the clips by their names, which are distinct and safe as file names."""
     settings = settings or ClipSettings()
-    bvh = replace(_bridged(bvh), fps=segmentation.fps)
+    bvh = replace(bridged(bvh), fps=segmentation.fps)
     source = source_of(bvh)
     clips = {}
     for clip in plan_clips(source, segmentation, settings):
@@ -84,7 +84,7 @@ def bvh_of(
     return Bvh(tuple(joints), np.empty((0, 0)), fps).posed(undo @ turns, translations)
 
 
-def _bridged(bvh: Bvh) -> Bvh:
+def bridged(bvh: Bvh) -> Bvh:
     """Fill lost values from their neighbours, angles by the short way round."""
     lost = np.isnan(bvh.values)
     if not lost.any():
