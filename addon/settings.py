@@ -91,9 +91,10 @@ def _set_detail(self: "TakecutSettings", value: int) -> None:
 
 def _get_fps(self: "TakecutSettings") -> float:
     try:
-        return store.capture_rate(find_source(bpy.context.object)) or 0.0
+        known, segmented = store.capture_rate(find_source(bpy.context.object)), _active()
     except TakecutError:
         return 0.0
+    return known or (segmented.segmentation.fps if segmented else 0.0)
 
 
 def _set_fps(self: "TakecutSettings", fps: float) -> None:

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event, Operator
 
 from ...core.errors import TakecutError
-from ...core.settings import Settings
+from ...core.settings import OPTIONS, Settings
 from .. import framing, review, segmenting, store, views
 from ..jobs import Steps
 from ..settings import EXPOSED, as_setting, property_for
@@ -34,8 +34,9 @@ def request_from(context: Context, operator: Operator | None = None) -> segmenti
     sidebar = context.scene.takecut
     values = {name: getattr(sidebar, name) for name in EXPOSED}
     if operator:
-        given = filter(operator.properties.is_property_set, (*EXPOSED, "fps"))
-        values.update({name: getattr(operator, name) for name in given})
+        for name in (name for name in OPTIONS if hasattr(operator, name)):
+            if operator.properties.is_property_set(name):
+                values[name] = getattr(operator, name)
     return segmenting.Request(
         Settings(**{name: as_setting(name, value) for name, value in values.items()}),
         Path(bpy.path.abspath(sidebar.vocabulary)) if sidebar.vocabulary else None,

@@ -13,7 +13,7 @@ _CLASSES = (*lists.CLASSES, *panels.CLASSES)
 _handles: dict[type[bpy.types.Space], object] = {}
 
 
-def _draw_band() -> None:
+def draw_band() -> None:
     context = bpy.context
     if context.scene.takecut.show_band and (segmented := review.segmented_or_none(context.object)):
         from . import band
@@ -27,7 +27,7 @@ def register() -> None:
     WindowManager.takecut = PointerProperty(type=lists.TakecutLists)
     menus.register()
     for space in (SpaceDopeSheetEditor, SpaceNLA):
-        _handles[space] = space.draw_handler_add(_draw_band, (), "WINDOW", "POST_PIXEL")
+        _handles[space] = space.draw_handler_add(draw_band, (), "WINDOW", "POST_PIXEL")
 
 
 def unregister() -> None:

@@ -22,9 +22,10 @@ from .look import look_of
 
 # In pixels at an interface scale of 1.
 _MARKERS, _SCRUBBER, _SCROLLBAR = 42, 23, 16
-_CHOSEN_ROW, _OTHER_ROW, _CURVE_ROW, _LEAST_BAND = 20, 14, 36, 20
+_CHOSEN_ROW, _OTHER_ROW, _CURVE_ROW = 20, 15, 36
 _NAMED_WIDTH, _DIVIDED_WIDTH, _FLAG, _PADDING = 32, 4, 5, 5
 
+_TIGHTEST = 0.7
 _EXCLUDED_ALPHA = 0.25
 _BLACK, _WHITE = (0.0, 0.0, 0.0, 0.85), (1.0, 1.0, 1.0, 1.0)
 _FONT = 0
@@ -82,9 +83,11 @@ def draw(segmented: Segmented, context: Context) -> None:
     by_actions = segmented.segmentation.level == "actions"
     rows = [(shapes.moves, not by_actions), (shapes.actions, by_actions)]
     marked = context.space_data.show_markers and context.scene.timeline_markers
-    top = region.height - _SCRUBBER * scale
-    bottom = min((_MARKERS if marked else _SCROLLBAR) * scale, top - _LEAST_BAND * scale)
+    top, bottom = region.height - _SCRUBBER * scale, (_MARKERS if marked else _SCROLLBAR) * scale
     squeeze = min((top - bottom) / (_CHOSEN_ROW + _OTHER_ROW), scale)
+    if squeeze < _TIGHTEST * scale:  # A low editor has room for the chosen level only.
+        rows, squeeze = [row for row in rows if row[1]], _TIGHTEST * scale
+        bottom = min(bottom, top - _CHOSEN_ROW * squeeze)
     origin, stretch = _to_pixels(segmented, region)
 
     gpu.state.blend_set("ALPHA")

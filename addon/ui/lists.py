@@ -15,6 +15,7 @@ from ..store import Segmented
 from .look import look_of
 
 _ROWS = 5
+_WIDE = 370  # Pixels of sidebar that leave room for each segment's range.
 
 
 def _active() -> Segmented | None:
@@ -161,10 +162,12 @@ class TAKECUT_UL_segments(_SegmentationList):
         look, found = look_of(segmented), segmented.segmentation
         segment = found.segments[index]
         layout.active = not segment.excluded
-        figures = _columns(layout, look.names[index], look.colours[segment.label], 0.42)
-        first, last = segmented.scene_range(index)
-        seconds = (segment.end - segment.start) / found.fps
-        figures.label(text=f"{first}-{last}  {seconds:.1f} s")
+        wide = bpy.context.region.width > _WIDE * bpy.context.preferences.system.ui_scale
+        figures = _columns(
+            layout, look.names[index], look.colours[segment.label], 0.42 if wide else 0.56
+        )
+        frames = "{}-{}   ".format(*segmented.scene_range(index)) if wide else ""
+        figures.label(text=f"{frames}{(segment.end - segment.start) / found.fps:.1f} s")
         mark = figures.row(align=True)
         mark.ui_units_x, mark.alignment, mark.alert = 1.9, "RIGHT", index in look.doubtful
         if segment.pinned_cut:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
 
 from tests.working_tree import module
 
@@ -108,3 +109,20 @@ def push_down(rig, start, scale=1.0):
     strip = animation.nla_tracks.new().strips.new("mine", start, animation.action)
     strip.scale, animation.action = scale, None
     return strip
+
+
+def refusal(operator, **properties):
+    """Return the one line with which an operator refuses, having checked that nothing changed."""
+
+    def everything():
+        animated = [o for o in bpy.data.objects if o.animation_data]
+        records = [r.current_id for action in bpy.data.actions for r in action.takecut]
+        played = [(o.animation_data.action, strips(o)) for o in animated]
+        return list(bpy.data.objects), list(bpy.data.actions), records, played, markers()
+
+    before = everything()
+    with pytest.raises(RuntimeError) as caught:
+        operator(**properties)
+    [line] = str(caught.value).strip().splitlines()
+    assert everything() == before
+    return line

@@ -28,6 +28,7 @@ def play(script):
     view.show_splash, view.smooth_view, view.filebrowser_display_type = False, 0, "SCREEN"
     view.use_save_prompt = view.show_tooltips = False
     bpy.context.preferences.use_preferences_save = False
+    bpy.context.preferences.system.viewport_aa = "OFF"  # It is slow with no graphics card.
 
     def step():
         try:
@@ -112,7 +113,8 @@ class Hands:
     def drag(self, x, to_x, y):
         yield from self.move(x, y)
         self.send("LEFTMOUSE", "PRESS")
-        for share in (0.5, 0.9, 1):
+        yield from settle()
+        for share in (0.2, 0.5, 0.9, 1):
             yield from self.move(x + share * (to_x - x), y)
         self.send("LEFTMOUSE", "RELEASE")
         yield from settle()
@@ -143,4 +145,14 @@ def open_sidebar(editor):
     yield from settle()
     region(editor, "UI").active_panel_category = "Takecut"
     region(editor, "UI").tag_redraw()
+    yield from settle()
+
+
+def enlarge_timeline(pixels=150):
+    yield from settle()
+    timeline = area("DOPESHEET_EDITOR")
+    x, y = timeline.x + timeline.width // 2, timeline.y + timeline.height + 1
+    yield from Hands().move(x, y)
+    call(bpy.ops.screen.area_move, x=x, y=y, delta=pixels)
+    yield 0.3
     yield from settle()

@@ -1,4 +1,7 @@
-"""Runs inside Blender's window: stories.py -- TAKE FOLDER. Prints a line for each story that holds."""
+"""Runs inside Blender's window, and prints a line for each story that holds.
+
+Arguments: TAKE FOLDER [STORY...]. The first story saves the files that the others start from.
+"""
 
 import sys
 import threading
@@ -9,9 +12,9 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
 import driver
-from driver import area, call, is_running, module, region, settle, until, until_idle, window
+from driver import area, call, enlarge_timeline, is_running, module, region, settle, until, until_idle, window
 
-TAKE, FOLDER = map(Path, driver.arguments())
+TAKE, FOLDER = map(Path, driver.arguments()[:2])
 hands = driver.Hands()
 
 
@@ -120,13 +123,13 @@ def from_import_to_reopening():
 
 def dragging_a_marker_is_one_undo_step():
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "corrected.blend"))
-    yield 0.4
+    yield from enlarge_timeline()
     before, timeline = state(), region("DOPESHEET_EDITOR")
     x = timeline.x + timeline.view2d.view_to_region(before[1].start + 1, 0, clip=False)[0]
     yield from hands.click(x, timeline.y + 20)
-    yield 0.5
+    yield 0.5  # Or else it is a double click.
     yield from hands.drag(x, x - 40, timeline.y + 20)
-    yield 0.5
+    yield from until(lambda: rig().animation_data.nla_tracks[0].strips[1].frame_start <= before[1].start, seconds=10)
     after = state()
     assert after[1].start < before[1].start and after[1].pinned_cut
     yield from undo()
@@ -280,7 +283,7 @@ STORIES = (
 
 
 def tell_all():
-    for story in STORIES:
+    for story in [globals()[name] for name in driver.arguments()[2:]] or STORIES:
         yield from story()
         print(f"story holds: {story.__name__}", flush=True)
 
