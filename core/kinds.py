@@ -56,7 +56,8 @@ def _gait(cues: Cues) -> str | None:
     if cues.scissor < 0.15 or abs(cues.tread) < max(0.2, 0.35 * np.sqrt(cues.scissor)):
         return None
     way = " backward" if cues.tread < 0 else ""
-    if cues.airborne > 0.05 or max(cues.travel, cues.tread) > _FASTEST_WALK:
+    # On the spot the tread must serve, and at speed it reads a third low.
+    if cues.airborne > 0.05 or max(cues.travel, 1.35 * cues.tread) > _FASTEST_WALK:
         return "run" + way
     return "walk" + way if cues.scissor > 3 * cues.together else None
 

@@ -22,6 +22,8 @@ LINK_DISTANCE = 0.32
 
 _APART_WEIGHT = 5.0
 """Two groups that always occur side by side in a take count as this much farther apart."""
+_OTHER_KIND_FACTOR = 1.5
+"""And classes named as different kinds, such as a jump and a crouch, this much."""
 _MOST_GROUPS = 300
 """More classes than this are first gathered round so many, which keeps the time linear."""
 _UNIT_SAMPLE = 20
@@ -94,6 +96,8 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
         groups = found_groups(points, sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
     distances = relative_distances(points[firsts], sizes[firsts], points[firsts], sizes[firsts])
+    kinds = np.array([kind_of(pool[first].label) for first in firsts])
+    distances[kinds[:, None] != kinds] *= _OTHER_KIND_FACTOR
     np.fill_diagonal(distances, np.inf)
     members = np.bincount(groups)
     present = np.zeros((len(firsts), pool[-1].take + 1), dtype=np.float32)

@@ -61,8 +61,9 @@ def _spikes(flat: Floats, extent: float) -> Bools:
     spikes = np.zeros(frames, dtype=bool)
     for index, start in enumerate(leaps):
         for end in leaps[index + 1 : index + 1 + _LONGEST_SPIKE_FRAMES]:
-            # A real jab gathers speed first, and takes time to stop.
-            sudden = max(beside[start - 1], beside[end + 1]) < steps[start - 1] / 3
+            # A real jab gathers speed, and takes time to stop.
+            others = (beside[start - 1], beside[end + 1], *steps[start : end - 1])
+            sudden = max(others) < steps[start - 1] / 3
             back = np.abs(flat[end] - flat[start - 1]).max() < steps[start - 1] / 2
             if end - start <= _LONGEST_SPIKE_FRAMES and sudden and back:
                 spikes[start:end] = True

@@ -20,9 +20,9 @@ def smoothed(values: Floats, samples: float) -> Floats:
 
 def between_samples(scores: Floats, peaks: Ints) -> Floats:
     """Move each peak, by half a sample at most, to the top of a parabola through its neighbours."""
-    left, middle, right = (scores[np.clip(peaks + k, 0, len(scores) - 1)] for k in (-1, 0, 1))
+    left, middle, right = scores.take(peaks + np.array([[-1], [0], [1]]), mode="clip")
     bend = np.maximum(2 * middle - left - right, 1e-12)
-    return np.asarray(peaks + np.clip((right - left) / (2 * bend), -0.5, 0.5))
+    return np.asarray(peaks + ((right - left) / (2 * bend)).clip(-0.5, 0.5))
 
 
 def at_bounds(values: Floats) -> Floats:

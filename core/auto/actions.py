@@ -11,7 +11,7 @@ from ..features import VELOCITY_SECONDS, Motion, principal_axes
 from ..progress import Progress, part
 from ..settings import Settings
 from .decode import decode
-from .gaussians import FLOOR, Samples, description_length, joining_costs
+from .gaussians import FLOOR, Samples, description_length, joining_costs, whiteners
 from .merging import CLASS_COST, CUT_COST, Runs, class_cost, merge_by_detail
 
 SHORTEST_SECONDS = 1.5
@@ -47,20 +47,24 @@ def find_actions(
 ) -> dict[int, Tiling]:
     """Return the actions at each Detail. `cut_scores` (samples + 1,) draw their cuts to rests."""
     samples = action_samples(motion)
-    seconds = settings.min_seconds if settings.level == "actions" else None
-    settle = partial(_settled, samples, max(1, round((seconds or SHORTEST_SECONDS) * motion.rate)))
+    least = (settings.min_seconds or 0) * motion.rate if settings.level == "actions" else 0
+    settle = partial(_settled, samples, max(1, round(least or SHORTEST_SECONDS * motion.rate)))
     searches = []
     for index, seconds in enumerate(_STARTING_SECONDS):
         count = max(round(len(samples) / motion.rate / seconds), settings.classes or 1)
         bounds = np.unique(np.arange(count + 1) * len(samples) // count)
-        runs = settle(Runs(bounds, np.arange(len(bounds) - 1)))
+        runs = Runs(bounds, np.arange(len(bounds) - 1))
+        if (settled := settle(runs)).count >= (settings.classes or 1):
+            runs = settled
         step = part(progress, index / len(_STARTING_SECONDS), (index + 1) / len(_STARTING_SECONDS))
         searches.append(dict(merge_by_detail(samples, runs, settle, settings, step)))
     best = {
         detail: min((found[detail] for found in searches), key=partial(_cost, samples, detail))
         for detail in searches[0]
     }
-    placed = {runs: _placed(motion, samples, runs, cut_scores) for runs in set(best.values())}
+    placed = {
+        runs: _placed(motion, samples, runs, cut_scores, least) for runs in set(best.values())
+    }
     return {detail: placed[runs] for detail, runs in best.items()}
 
 
@@ -81,7 +85,7 @@ def _decoded(samples: Samples, shortest: int, runs: Runs) -> Runs:
 
     Windows meet in the middle of a segment, where no cut is near.
     """
-    moments = samples.moments(runs.bounds, runs.classes)
+    models = whiteners(samples.moments(runs.bounds, runs.classes))
     window = _WINDOW_SECONDS * samples.rate
     middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
     middles = middles[middles < len(samples) - window]
@@ -90,13 +94,18 @@ def _decoded(samples: Samples, shortest: int, runs: Runs) -> Runs:
     for start, end in pairwise([0, *seams, len(samples)]):
         first, last = np.searchsorted(runs.bounds, [start, end - 1], side="right")
         present = np.unique(runs.classes[first - 1 : last])
-        scores = samples.scores(moments[present], start, end)
+        scores = samples.scores(models[present], start, end)
         classes.append(present[decode(scores, CUT_COST, shortest)])
     return Runs.of(np.arange(len(samples) + 1), np.concatenate(classes))
 
 
-def _placed(motion: Motion, samples: Samples, runs: Runs, cut_scores: Floats) -> Tiling:
-    """Put each cut at the centre of its transition, to the frame, and judge it."""
+def _placed(
+    motion: Motion, samples: Samples, runs: Runs, cut_scores: Floats, least: float
+) -> Tiling:
+    """Put each cut at the centre of its transition, to the frame, and judge it.
+
+    No action shrinks below `least` samples.
+    """
     moments = samples.moments(runs.bounds, runs.classes)
     bounds = runs.bounds.astype(float)
     spread = np.zeros(len(runs.classes))
@@ -107,13 +116,14 @@ def _placed(motion: Motion, samples: Samples, runs: Runs, cut_scores: Floats) ->
         near = [cut - min(reach, (cut - start) // 3), cut, cut + min(reach, (end - cut) // 3)]
         sides = moments[runs.classes[index - 1 : index + 1]]
         sides = sides - samples.moments(np.array(near), np.arange(2))
-        before, after = samples.scores(sides, start, end).T * samples.rate
+        before, after = samples.scores(whiteners(sides), start, end).T * samples.rate
         lead = np.cumsum(np.tanh((before - after) / _SURE_NATS)) / samples.rate
         places = np.arange(start, end) + 1
         odds = lead / _SOFTNESS_SECONDS + REST_WEIGHT * cut_scores[places]
         weights = np.exp(odds - odds.max())
         weights /= weights.sum()
-        bounds[index] = min(weights @ places, len(samples) - 1)
+        slack = (np.diff(runs.bounds[index - 1 : index + 2]) - max(least, 1)).clip(0) / 2
+        bounds[index] = np.clip(weights @ places, cut - slack[0], cut + slack[1])
         spread[index] = np.sqrt(weights @ (places - bounds[index]) ** 2) / samples.rate
     return Tiling(motion.frames_at(bounds), runs.classes, _confidence(samples, runs.bounds, spread))
 

@@ -15,7 +15,7 @@ def decode(scores: Floats, cut_cost: float, shortest: int) -> Ints:
             have cut them short.
     """
     totals = np.zeros((len(scores) + 1, scores.shape[1]))
-    np.cumsum(scores, axis=0, out=totals[1:])
+    np.cumsum(scores, axis=0, dtype=np.float64, out=totals[1:])
     classes = np.empty(len(scores), dtype=np.int64)
     work = np.empty((2, len(totals)), dtype=np.int64)
     per_class = np.zeros(scores.shape[1]), np.zeros(scores.shape[1], dtype=np.int64)

@@ -21,6 +21,7 @@ class Samples:
     def __init__(self, values: Floats, rate: float) -> None:
         self.rate = rate
         self._rows = np.column_stack([np.ones(len(values)), values])
+        self._single = self._rows.astype(np.float32)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -33,17 +34,24 @@ class Samples:
             moments[label] += self._rows[start:end].T @ self._rows[start:end]
         return moments / self.rate
 
-    def scores(self, moments: Floats, start: int, end: int) -> Floats:
-        """Return (samples, classes) log likelihoods, in nats times seconds."""
-        mean, covariance = _mean_and_covariance(moments)
-        whitening = np.linalg.inv(np.linalg.cholesky(covariance))
-        # The floor is noise on the sample too, or a still class would win on its determinant alone.
-        noise = FLOOR**2 * np.square(whitening).sum(axis=(1, 2))
-        constant = noise - 2 * np.log(np.diagonal(whitening, axis1=1, axis2=2)).sum(axis=1)
-        affine = np.concatenate([-whitening @ mean[:, :, None], whitening], axis=2)
-        white = self._rows[start:end] @ affine.reshape(-1, affine.shape[2]).T
-        white = white.reshape(end - start, len(moments), -1)
-        return np.asarray((np.einsum("scd,scd->sc", white, white) + constant) / (-2 * self.rate))
+    def scores(self, whiteners: Floats, start: int, end: int) -> Floats:
+        """Return (samples, classes) log likelihoods, in nats times seconds, but for a constant."""
+        white = self._single[start:end] @ whiteners.reshape(-1, whiteners.shape[2]).T
+        white = white.reshape(end - start, len(whiteners), -1)
+        return np.asarray(np.einsum("scd,scd->sc", white, white) / np.float32(-2 * self.rate))
+
+
+def whiteners(moments: Floats) -> Floats:
+    """Return (classes, d + 1, d + 1) W such that |W [1, x]|^2 is minus twice x's log likelihood."""
+    mean, covariance = _mean_and_covariance(moments)
+    inverse = np.linalg.inv(np.linalg.cholesky(covariance))
+    # The floor is noise on the sample too, or a still class would win on its determinant alone.
+    noise = FLOOR**2 * np.square(inverse).sum(axis=(1, 2))
+    volume = -2 * np.log(FLOOR * np.diagonal(inverse, axis1=1, axis2=2)).sum(axis=1)
+    found = np.zeros(moments.shape, dtype=np.float32)
+    found[:, 0, 0] = np.sqrt(noise + volume)
+    found[:, 1:, :1], found[:, 1:, 1:] = -inverse @ mean[:, :, None], inverse
+    return found
 
 
 def evidence(moments: Floats) -> Floats:

@@ -46,7 +46,7 @@ class Stillness:
         return cls(np.repeat(still, frames), np.repeat(poses, frames), motion.fps)
 
     def applied(self, actions: Tiling) -> Tiling:
-        """Give long stillness its own action, and share out actions that are only a pause."""
+        """Give long stillness its own action, and share out actions that are only a pause or a run-up."""
         lengths = np.diff(actions.bounds)
         classes = np.repeat(actions.classes, lengths)
         still, lasting = (
@@ -54,8 +54,8 @@ class Stillness:
             for flags in (self.still, self.poses > 0)
         )
         sliver = _SLIVER_SECONDS * self.fps
-        pauses = (still > 0.75) & (lasting == 0) & (lengths < _IDLE_SECONDS * self.fps)
-        for index in np.flatnonzero(pauses):
+        pauses = (still > 0.75) & (lengths < _IDLE_SECONDS * self.fps)
+        for index in np.flatnonzero((pauses | (lengths < sliver)) & (lasting == 0)):
             start, end = actions.bounds[index : index + 2]
             classes[start:end] = classes[start - 1 if start else min(end, len(classes) - 1)]
         # An action that is mostly still stands for its stillness already.

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import takecut
+from takecut import Take, TakecutError
+from takecut.repair import repaired
+from takecut.sample import sample_bvh
+from tests.core.samples import sample, segmented, starts
+
+
+@pytest.mark.parametrize(
+    ("where", "value", "note"),
+    [
+        (np.s_[700:704], np.nan, "Bridged missing values in 4 frames from 700 to 703."),
+        (np.s_[900, 5], 3.0, "Bridged spikes in frame 900."),
+        (np.s_[900:903], 0.0, "Bridged spikes in 3 frames from 900 to 902."),
+    ],
+)
+def test_a_fault_is_mended_and_moves_no_cut(where, value, note):
+    values = sample()[0].values.copy()
+    values[where] = value
+    found = takecut.segment(replace(sample()[0], values=values))
+    assert found.repairs == (note,)
+    assert starts(found.moves) == pytest.approx(starts(segmented().moves), abs=1)
+
+
+@pytest.mark.parametrize("fps", [24, 120])
+def test_a_leading_t_pose_is_ignored(fps):
+    bvh = sample_bvh(0, [("walk", 5)], fps=fps)[0]
+    bvh.values[0, 3:] = 0
+    take = repaired(bvh.take())
+    assert take.repairs == ("Ignored a leading reference pose in frame 0.",)
+    assert (take.values[0] == take.values[1]).all()
+
+
+def test_sound_motion_is_left_alone():
+    assert repaired(sample(fps=24)[0]) is sample(fps=24)[0]
+    jab = Take(np.concatenate([np.zeros(20), [0.4, 1, 1, 0.4], np.zeros(20)])[:, None], 24)
+    assert repaired(jab) is jab
+
+
+def test_a_take_with_no_values_is_refused():
+    with pytest.raises(TakecutError, match="every value"):
+        repaired(Take(np.full((20, 2), np.nan), 30))
