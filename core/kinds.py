@@ -56,8 +56,8 @@ def _gait(cues: Cues) -> str | None:
     if cues.scissor < 0.15 or abs(cues.tread) < max(0.2, 0.35 * np.sqrt(cues.scissor)):
         return None
     way = " backward" if cues.tread < 0 else ""
-    # On the spot the tread must serve, and at speed it reads a third low.
-    if cues.airborne > 0.05 or max(cues.travel, 1.35 * cues.tread) > _FASTEST_WALK:
+    # On the spot, the speed of the feet stands in for that of the hips.
+    if cues.airborne > 0.05 or max(cues.travel, np.sqrt(cues.scissor)) > _FASTEST_WALK:
         return "run" + way
     return "walk" + way if cues.scissor > 3 * cues.together else None
 

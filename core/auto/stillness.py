@@ -46,7 +46,7 @@ class Stillness:
         return cls(np.repeat(still, frames), np.repeat(poses, frames), motion.fps)
 
     def applied(self, actions: Tiling) -> Tiling:
-        """Give long stillness its own action, and share out actions that are only a pause or a run-up."""
+        """Give long stillness its own action, and dissolve those that are a pause or a run-up."""
         lengths = np.diff(actions.bounds)
         classes = np.repeat(actions.classes, lengths)
         still, lasting = (

@@ -1,0 +1,145 @@
+"""How well `auto` agrees with published labels, with its defaults and nothing given.
+
+TAKECUT_DATA=... python benchmarks/accuracy.py
+"""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from labelled import (
+    Results,
+    cycle_scores,
+    frame_labels,
+    mean_action_scores,
+    move_ious,
+    name_scores,
+    show,
+    takes,
+    truth,
+)
+from scipy.spatial.transform import Rotation
+
+import takecut
+from takecut import Segmentation, Take, Vocabulary, metrics
+from takecut.linking import link
+from takecut.segmentation import DOUBTFUL, Segments
+
+RATES = (24, 30, 60, 100, 120)
+
+
+@cache
+def results(folder: str) -> Results:
+    return {path: takecut.segment(take) for path, take in takes(folder).items()}
+
+
+def labels() -> None:
+    for folder in ("actions", "actions-other-rig", "four-channel"):
+        show(f"{folder}: Hamming, ARI, F 1 s, F 0.5 s", *mean_action_scores(results(folder)))
+    twins = {path.stem for path in takes("actions-other-rig")}
+    same = {path: found for path, found in results("actions").items() if path.stem in twins}
+    show("actions, only those also on the other rig", *mean_action_scores(same))
+    show("names: precision, recall", *name_scores(results("actions")))
+    show("cycles: share right, phase spread", *cycle_scores(results("actions")))
+    for folder in ("moves", "moves-kinect"):
+        ious = [move_ious(path, found.moves) for path, found in results(folder).items()]
+        show(f"{folder}: IoU", np.concatenate(ious).mean())
+
+
+def single_activities() -> None:
+    counts = [
+        len(takecut.segment(take, start_frame=action.start, end_frame=action.end).actions)
+        for path, take in takes("actions").items()
+        for action in truth(path)
+    ]
+    show("labelled actions that, segmented alone, stay one action", np.mean(np.equal(counts, 1)))
+
+
+def confidence() -> None:
+    cuts = [
+        (cut.confidence, min(abs(cut.start - true.start) for true in truth(path)[1:]) <= found.fps)
+        for folder in ("actions", "actions-other-rig", "four-channel")
+        for path, found in results(folder).items()
+        for cut in found.actions[1:]
+    ]
+    right, wrong = (np.array([sure for sure, ok in cuts if ok == side]) for side in (True, False))
+    show(f"confidence of {len(wrong)} wrong action cuts: AUC", np.mean(wrong[:, None] < right))
+    show(
+        "flagged as doubtful: of wrong, of right", *(np.mean(c < DOUBTFUL) for c in (wrong, right))
+    )
+
+
+def invariance() -> None:
+    matrix = 37.0 * Rotation.from_euler("yx", [71, 90], degrees=True).as_matrix()
+    score = metrics.CutScore()
+    for folder in ("actions", "unlabelled", "moves"):
+        for path, take in takes(folder).items():
+            changed = takecut.segment(replace(take, values=take.values @ matrix.T + 500, names=()))
+            cuts = (metrics.cuts_of(found.moves) for found in (results(folder)[path], changed))
+            score += metrics.cuts_within(*cuts, 0.1 * changed.fps)
+    show("scaled, turned, moved, Z up, unnamed: cuts within 0.1 s", score.recall)
+
+
+def resampled(take: Take, fps: float) -> Take:
+    at = np.arange(0, take.frames - 1, (take.fps or fps) / fps)
+    before, share = at.astype(int), (at % 1)[:, None, None]
+    values = take.values[before] * (1 - share) + take.values[before + 1] * share
+    return replace(take, values=values, fps=None)
+
+
+def unknown_rate() -> None:
+    close, scores = [], []
+    for folder in ("actions", "moves", "moves-kinect", "unlabelled", "rigs"):
+        for path, take in takes(folder).items():
+            known = take.fps or 0
+            for fps in RATES if take.frames > 10 * known else ():
+                found = takecut.segment(resampled(take, fps))
+                close.append(0.5 <= found.fps / fps <= 2)
+                if folder == "actions":
+                    true = np.array(metrics.cuts_of(truth(path))) / known
+                    scores.append(metrics.cuts_within(true, np.array(found.cuts) / fps, 1).f)
+    show("rate unknown: guess within a factor of 2, F 1 s", np.mean(close), np.mean(scores))
+
+
+def toe_touches_as_one(path: Path) -> Segments:
+    return tuple(replace(s, label="ToeTouch") if "Toe" in s.label else s for s in truth(path))
+
+
+def vocabulary_scores(sources: Results, targets: Results) -> list[float]:
+    """Name each target by the labels of the sources of other names."""
+
+    def labelled(path: Path, found: Segmentation) -> Segmentation:
+        return replace(found, actions=toe_touches_as_one(path), moves=toe_touches_as_one(path))
+
+    seconds = np.zeros(4)
+    for path, found in targets.items():
+        others = [labelled(*pair) for pair in sources.items() if pair[0].stem != path.stem]
+        vocabulary = Vocabulary.learn(others)
+        true = frame_labels(toe_touches_as_one(path))
+        named = frame_labels(vocabulary.apply(found).actions)[: len(true)]
+        known = np.isin(true, vocabulary.names)
+        counts = [known & (named == true), known, ~known & np.isin(named, vocabulary.names), ~known]
+        seconds += np.sum(counts, axis=1) / found.fps
+    return list(seconds[::2] / seconds[1::2])
+
+
+def across_takes() -> None:
+    exercises, other_rig = (
+        {path: found for path, found in results(folder).items() if path.stem[:2] in ("13", "14")}
+        for folder in ("actions", "actions-other-rig")
+    )
+    rest = {path: found for path, found in results("actions").items() if path not in exercises}
+    for title, some in (("exercise takes", exercises), ("subject 86", rest)):
+        linked = link(list(some.values()))
+        pairs = [(truth(path), found.actions) for path, found in zip(some, linked, strict=True)]
+        table = metrics.confusion(pairs, [found.fps for found in linked])
+        show(f"together, {title}: pooled Hamming", metrics.hamming(table))
+    for title, targets in (("the fifth", exercises), ("the other rig", other_rig)):
+        scores = vocabulary_scores(exercises, targets)
+        show(f"vocabulary of four, on {title}: known right, unknown named", *scores)
+
+
+if __name__ == "__main__":
+    for part in (labels, single_activities, confidence, invariance, unknown_rate, across_takes):
+        part()
