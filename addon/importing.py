@@ -51,6 +51,7 @@ def import_bvh(bvh: "Bvh", scene: Scene, **options: object) -> Source:
 
     In a file with no other animation to disturb, the scene takes the capture rate.
     """
+    from ..core.clips.bvh import bridged
     from ..core.formats.bvh import bvh_text
     from ..core.formats.files import safe_name, write_atomically
 
@@ -60,7 +61,7 @@ def import_bvh(bvh: "Bvh", scene: Scene, **options: object) -> Source:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     # The importer leaves the scene's `fps_base` out of its sums.
-    clean = replace(_without_gaps(bvh), fps=bvh.fps * scene.render.fps_base)
+    clean = replace(bridged(bvh), fps=bvh.fps * scene.render.fps_base)
     spread = abs(clean.fps / scene.render.fps - 1) > 2e-4
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"{safe_name(bvh.name)}.bvh")
@@ -102,13 +103,3 @@ def _read(paths: Sequence[Path], fps: float | None, progress: Progress) -> "list
 
 def _segment(bvhs: "Sequence[Bvh]", request: Request, progress: Progress) -> "list[Segmentation]":
     return run_core([bvh.take() for bvh in bvhs], [None] * len(bvhs), request, progress)
-
-
-def _without_gaps(bvh: "Bvh") -> "Bvh":
-    """Hold each channel's last value over the frames that lost it, since a key cannot be NaN."""
-    import numpy as np
-
-    known = ~np.isnan(bvh.values)
-    rows = np.where(known, np.arange(bvh.frames)[:, None], known.argmax(axis=0))
-    held = np.take_along_axis(bvh.values, np.maximum.accumulate(rows), axis=0)
-    return replace(bvh, values=np.nan_to_num(held))

@@ -7,14 +7,16 @@ A job reads and writes Blender's data on the main thread and yields often. It ha
 import threading
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..core.errors import Cancelled
 from ..core.progress import Progress
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Result = TypeVar("Result")
 
@@ -90,5 +92,7 @@ def shut_down() -> None:
 
 
 @cache
-def _worker() -> ThreadPoolExecutor:
+def _worker() -> "Executor":
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(max_workers=1, thread_name_prefix="takecut")

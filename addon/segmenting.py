@@ -80,7 +80,7 @@ def load_core() -> Steps[None]:
 
     def load(progress: Progress) -> None:
         try:
-            import_module("..core.jit", __package__)
+            import_module("..core.pipeline", __package__)
         except ImportError as error:
             raise TakecutError(
                 f"{error}: install the Takecut zip for this Blender's platform and Python"
@@ -97,11 +97,10 @@ def run_core(
 ) -> "list[Segmentation]":
     """Segment plain values. This is all that the worker thread sees of the job."""
     from ..core.corrections import keep_corrections
+    from ..core.formats.vocabulary import read_vocabulary
 
     options = asdict(request.settings)
     if request.vocabulary:
-        from ..core.formats.vocabulary import read_vocabulary
-
         options["vocabulary"] = read_vocabulary(request.vocabulary)
     if len(takes) == 1:
         return [core.segment(takes[0], keep=keeps[0], progress=progress, **options)]

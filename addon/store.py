@@ -4,10 +4,10 @@ A record holds two texts in core's JSON format. `found` has the bulky parts that
 changes. `current` has the segments, and is all that a correction rewrites.
 """
 
+import os
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 from bpy.props import FloatProperty, IntProperty, StringProperty
 from bpy.types import Action, PropertyGroup
@@ -97,7 +97,7 @@ def save(source: Source, segmentation: "Segmentation", grid: Grid, fingerprint: 
     from ..core.formats.results import to_json
 
     record = _ensure_record(source)
-    record.found, record.found_id = to_json(segmentation), uuid4().hex
+    record.found, record.found_id = to_json(segmentation), new_id()
     record.grid, record.fingerprint = f"{grid.first} {grid.step} {grid.frames}", fingerprint
     if not segmentation.fps_guessed:
         record.fps = segmentation.fps
@@ -111,7 +111,7 @@ def save_edit(source: Source, segmentation: "Segmentation") -> Segmented:
 
     record = _ensure_record(source)
     record.current = to_json(replace(segmentation, details={}, curves={}))
-    record.current_id = uuid4().hex
+    record.current_id = new_id()
     _parsed(record.current_id).append(segmentation)
     return require(source)
 
@@ -134,6 +134,10 @@ def capture_rate(source: Source) -> float | None:
 
 def set_capture_rate(source: Source, fps: float) -> None:
     _ensure_record(source).fps = fps
+
+
+def new_id() -> str:
+    return os.urandom(12).hex()
 
 
 @lru_cache(maxsize=64)

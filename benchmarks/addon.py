@@ -2,12 +2,10 @@
 
     python benchmarks/addon.py BLENDER
 
-It builds the zip and installs it in a clean profile, so the first run compiles every kernel. With
-no screen, put `xvfb-run -a` in front. Blender runs this same file to take the measurements.
+It builds the zip and installs it in a clean profile, so the first run compiles every kernel.
+Blender runs this same file to take the measurements.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,8 +14,11 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).resolve().parents[1]
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "window"))
+
 FRAMES, BONES, FPS, SEGMENTS, REPEATS = 10_000, 31, 120, 2_000, 5
+# With no graphics card, drawing a large window would take longer than anything measured here.
+WINDOWS = {"first_run": (480, 360), "later_run": (480, 360), "many_segments": (1600, 500)}
 ENABLE = """
 import addon_utils, bpy, time
 start = time.perf_counter()
@@ -26,23 +27,18 @@ print(f"seconds={time.perf_counter() - start}")
 """
 
 
-def launch(blender):
+def launch(executable):
+    from executable import Blender
+
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["BLENDER_USER_RESOURCES"] = folder
-        os.environ.pop("TAKECUT_CACHE", None)
-
-        def run(*command):
-            return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-        ask = "import sys; print('python=%d.%d' % sys.version_info[:2])"
-        python = run(blender, "-b", "--python-expr", ask).split("python=")[1].split()[0]
-        archive = run(sys.executable, ROOT / "build.py", "--python", python, "--out", folder)
-        run(blender, "-c", "extension", "install-file", "-r", "user_default", archive.strip())
-        enablings = (run(blender, "-b", "--python-expr", ENABLE) for _ in range(REPEATS))
-        report("Enabling", *(float(text.split("seconds=")[1].split()[0]) for text in enablings))
-        run(blender, "-b", "--python-expr", ENABLE + "bpy.ops.wm.save_userpref()")
-        for part in ("first_run", "later_run"):
-            output = run(blender, "--enable-event-simulate", "-P", __file__, "--", folder, part)
+        blender = Blender(executable, Path(folder)).install(enable=False)
+        outputs = [blender.run("-b", "--python-expr", ENABLE) for _ in range(1 + REPEATS)]
+        first, *later = (float(text.split("seconds=")[1].split()[0]) for text in outputs)
+        report("Enabling for the first time, Python's byte-compiling included", first)
+        report("Enabling", *later)
+        blender.run("-b", "--python-expr", ENABLE + "bpy.ops.wm.save_userpref()")
+        for part, window in WINDOWS.items():
+            output = blender.run("-P", __file__, "--", folder, part, window=window)
             print(*(line for line in output.splitlines() if line.startswith("|")), sep="\n")
 
 
@@ -80,7 +76,7 @@ def add_skin():
 
 
 def click_to_markers():
-    """Return the seconds until the markers are there, and the longest that Blender did not answer."""
+    """Return the seconds until the markers are there, and the longest stall."""
     yield 0.5
     scene, start = driver.window().scene, time.perf_counter()
     call(bpy.ops.takecut.segment, "INVOKE_DEFAULT", True)
@@ -115,7 +111,6 @@ def later_run():
         report(f"Click to markers, {what}", *(seconds for seconds, _ in runs))
         report("Longest stall in it", *(stall for _, stall in runs))
         add_skin()
-    yield from many_segments()
 
 
 def redraw():
@@ -148,26 +143,33 @@ def many_segments():
         report(f"Band, {SEGMENTS:,} segments, {what}", *draws)
 
     for name, properties in (("split", {}), ("merge", {}), ("set_class", {"label": "other"})):
-        edits, updates = [], []
+        edits = []
         for repeat in range(REPEATS):
             window.scene.frame_set(100 * repeat + 103)
-            edits.append(timed(call, getattr(bpy.ops.takecut, name), "EXEC_DEFAULT", **properties))
-            updates.append(timed(window.view_layer.update))
+            edits.append(
+                timed(call, getattr(bpy.ops.takecut, name), "EXEC_DEFAULT", True, **properties)
+            )
             yield 0.3
         report(f"Edit, {SEGMENTS:,} segments: {name}", *edits)
-        report("Blender's own update after it", *updates)
-    report("Blender's own undo step", *(timed(call, bpy.ops.ed.undo_push) for _ in range(REPEATS)))
+    report("Baseline: adding any one strip there", *(add_strip(source) for _ in range(REPEATS)))
+
+
+def add_strip(source):
+    """Blender then rebuilds its dependency graph, over every curve of every strip."""
+    start = time.perf_counter()
+    source.armature.animation_data.nla_tracks.new().strips.new("one more", 1, source.action)
+    driver.window().view_layer.update()
+    call(bpy.ops.ed.undo_push)
+    return time.perf_counter() - start
 
 
 if "bpy" in sys.modules:
     import bpy
-
-    sys.path.append(str(ROOT / "tests" / "window"))
     import driver
     from driver import call, module
 
     FOLDER = Path(driver.arguments()[0])
-    driver.play({"first_run": first_run, "later_run": later_run}[driver.arguments()[1]]())
+    driver.play(globals()[driver.arguments()[1]]())
 elif len(sys.argv) == 2:
     launch(sys.argv[1])
 else:

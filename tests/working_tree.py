@@ -22,7 +22,6 @@ def install(profile):
     return {
         "BLENDER_USER_RESOURCES": str(profile),
         "TAKECUT_CACHE": cache,
-        "NUMBA_CACHE_DIR": cache,
     }
 
 

@@ -16,6 +16,7 @@ Outcome = set[str]
 
 _SLICE_SECONDS = 0.025
 _TICK_SECONDS = 0.01
+_REDRAW_SECONDS = 0.25
 _LOOKING = ("MOUSEMOVE", "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "TIMER")
 
 
@@ -80,6 +81,7 @@ class Job:
         self.timer: Timer = context.window_manager.event_timer_add(
             _TICK_SECONDS, window=context.window
         )
+        self.shown_at = -_REDRAW_SECONDS
         Job.running = self
 
     @staticmethod
@@ -101,11 +103,11 @@ class Job:
     def advance(self) -> None:
         """Work for a slice of time. Raises StopIteration, with the job's report, at its end."""
         deadline = time.perf_counter() + _SLICE_SECONDS
-        shown = self.text
         self.status = next(self.steps)
         while not self.status.waiting and time.perf_counter() < deadline:
             self.status = next(self.steps)
-        if self.text != shown:
+        if deadline > self.shown_at + _REDRAW_SECONDS:
+            self.shown_at = deadline
             bpy.context.workspace.status_text_set_internal(f"Takecut: {self.text}. Esc to cancel")
             review.redraw(bands=False)
 

@@ -10,7 +10,7 @@ from bpy.types import Context, Event, OperatorFileListElement
 from bpy_extras.io_utils import ExportHelper, ImportHelper, orientation_helper
 
 from ...core.errors import TakecutError
-from .. import framing, importing, store
+from .. import framing, store
 from ..jobs import Steps, finish
 from ..settings import property_for
 from ..source import Source, find_source
@@ -53,12 +53,12 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
         return super().execute(context)
 
     def steps(self, context: Context) -> Steps[str]:
+        from ..importing import import_and_segment
+
         chosen = [str(Path(self.directory, file.name)) for file in self.files if file.name]
         paths = [_path(text) for text in chosen or [self.filepath]]
         options = self.as_keywords(ignore=("filepath", "filter_glob", "directory", "files", "fps"))
-        done = yield from importing.import_and_segment(
-            paths, request_from(context, self), **options
-        )
+        done = yield from import_and_segment(paths, request_from(context, self), **options)
         framing.frame_in_editors(context.scene, *framing.extent(done))
         return summary(done)
 
@@ -82,18 +82,20 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
     def run(self, context: Context) -> None:
         from ...core.formats.files import read_text, reading
         from ...core.formats.results import from_json
+        from ..importing import attach
 
         path, source = _path(self.filepath), find_source(context.object)
         text = read_text(path)
         with reading(path):
             is_json = path.suffix.lower() == ".json"
             segmentation = from_json(text) if is_json else _from_csv(text, source, context)
-            importing.attach(source, segmentation, context.scene)
+            attach(source, segmentation, context.scene)
 
 
 def _from_csv(text: str, source: Source, context: Context) -> "Segmentation":
     """A CSV file does not say which rows its author corrected, so all of them are pinned."""
-    from ...core.formats.results import UNLABELLED, from_csv
+    from ...core.formats.results import from_csv
+    from ...core.segmentation import UNLABELLED
     from ..reading import known_rate
     from ..reading.keys import read_keys
 

@@ -80,7 +80,7 @@ def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Float
     """Return what a curve with these keys plays at each of some rising frames."""
     if len(points) and not fcurve.modifiers:
         frames, values = points[:, 0], points[:, 1]
-        if len(frames) == len(action_frames) and np.allclose(frames, action_frames, 2e-7, 1e-3):
+        if len(frames) == len(action_frames) and _coincide(frames, action_frames):
             return values
         if _is_polyline(fcurve, values):
             return np.asarray(np.interp(action_frames, frames, values), np.float32)
@@ -90,6 +90,11 @@ def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Float
         sampled[some] = list(map(fcurve.evaluate, action_frames[some].tolist()))
         yield Status(READING, 1.0)
     return sampled
+
+
+def _coincide(frames: Floats, wanted: Floats) -> bool:
+    """Keys hold their frames in single precision."""
+    return bool(np.abs(frames - wanted).max() < 1e-3 + 2e-7 * abs(wanted[-1]))
 
 
 def _is_polyline(fcurve: FCurve, values: Floats) -> bool:

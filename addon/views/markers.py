@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from uuid import uuid4
 
 import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Object, PropertyGroup, Scene, TimelineMarker
 
+from ..store import new_id
 from .names import fit, unique
 
 Mark = tuple[str, int]
@@ -104,7 +104,7 @@ def key_of(armature: Object) -> str:
 
 
 def ensure_key(armature: Object) -> str:
-    armature.takecut.markers = key = key_of(armature) or uuid4().hex
+    armature.takecut.markers = key = key_of(armature) or new_id()
     return key
 
 

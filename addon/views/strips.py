@@ -63,10 +63,9 @@ def write(source: Source, plans: Mapping[str, Sequence[Plan]]) -> None:
     armature = source.armature
     tracks, track_names = _ensure_tracks(source, list(plans))
     placed: list[tuple[NlaStrip, str]] = []
-    with _stub_action() as stub:
-        for track, wanted in zip(tracks, plans.values(), strict=True):
-            strips = _update_track(track, wanted, source, stub)
-            placed += zip(strips, (plan.name for plan in wanted), strict=True)
+    for track, wanted in zip(tracks, plans.values(), strict=True):
+        strips = _update_track(track, wanted, source)
+        placed += zip(strips, (plan.name for plan in wanted), strict=True)
     _rename(placed)
     names = [strip.name for strip, _ in placed]
     written = Written(track_names, names, _start(tracks), _checksum(tracks))
@@ -146,9 +145,7 @@ def _stub_action() -> Iterator[Action]:
         bpy.data.actions.remove(stub)
 
 
-def _update_track(
-    track: NlaTrack, plans: Sequence[Plan], source: Source, stub: Action
-) -> list[NlaStrip]:
+def _update_track(track: NlaTrack, plans: Sequence[Plan], source: Source) -> list[NlaStrip]:
     columns = ("frame_start", "frame_end", "action_frame_start", "action_frame_end")
     extents = zip(*(_column(track, name) for name in columns), strict=True)
     present = dict(zip(extents, track.strips, strict=True))
@@ -162,10 +159,13 @@ def _update_track(
             break
     for strip in present.values():
         track.strips.remove(strip)
-    strips = [
-        strip or _new_strip(track, plan, source, stub)
-        for plan, strip in zip(plans, kept, strict=True)
-    ]
+    strips: list[NlaStrip] = kept
+    if None in kept:  # Even an unused stub would have Blender rebuild its dependency graph.
+        with _stub_action() as stub:
+            strips = [
+                s or _new_strip(track, plan, source, stub)
+                for plan, s in zip(plans, kept, strict=True)
+            ]
     for strip, plan in zip(strips, plans, strict=True):
         if strip.extrapolation != plan.extrapolation:
             strip.extrapolation = plan.extrapolation

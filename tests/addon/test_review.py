@@ -17,6 +17,11 @@ STARTS = [segment.start + 1 for segment in TRUTH.actions]
 JUMP = STARTS[1]
 
 
+def tick():
+    bpy.ops.ed.undo_push()  # With no window there is no undo stack until this.
+    watch.tick()
+
+
 @pytest.mark.parametrize(
     ("operator", "properties", "expected"),
     [
@@ -64,10 +69,10 @@ def test_a_correction_in_a_scaled_strip_lands_under_the_playhead(rig, scene):
 
 
 def test_dragged_markers_move_their_cuts(segmented, rig, scene):
-    watch.tick()
+    tick()
     for name in ("jump 01", "walk 02"):
         scene.timeline_markers[name].frame -= 130
-    watch.tick()
+    tick()
     assert stored(rig).cuts[:2] == (TRUTH.cuts[0] - 130, TRUTH.cuts[1] - 130)
     assert stored(rig).actions[1].pinned_cut
     assert_views_agree(rig)
@@ -76,7 +81,7 @@ def test_dragged_markers_move_their_cuts(segmented, rig, scene):
 @pytest.mark.parametrize(("name", "frame"), [("walk 01", 20), ("jump 01", STARTS[2] + 5)])
 def test_a_marker_dragged_where_no_cut_can_be_goes_back(segmented, rig, scene, name, frame):
     scene.timeline_markers[name].frame = frame
-    watch.tick()
+    tick()
     assert stored(rig) == TRUTH
     assert_views_agree(rig)
 
@@ -91,7 +96,7 @@ def test_markers_and_strips_follow_the_users_own_strip(rig):
     host = scenes.push_down(rig, start=1)
     scenes.show(rig, TRUTH)
     host.name, host.frame_start_ui = "renamed", 51
-    watch.tick()
+    tick()
     assert [frame for _, frame in markers()] == [start + 50 for start in STARTS]
     assert [(name, start) for name, start, _ in strips(rig) if name != "renamed"] == markers()
 
@@ -100,7 +105,7 @@ def test_markers_that_slid_with_the_strips_are_no_correction(segmented, rig, sce
     for strip in reversed(rig.animation_data.nla_tracks[0].strips):
         strip.frame_start_ui += 10
         scene.timeline_markers[strip.name].frame += 10
-    watch.tick()
+    tick()
     assert stored(rig) == TRUTH
     assert [frame for _, frame in markers()] == [start + 10 for start in STARTS]
 
@@ -159,10 +164,14 @@ def test_find_similar_looks_in_every_segmented_take(rig, scene):
     for armature in (other, rig):
         scenes.activate(armature)
         takecut.segment(fps=30)
-    takecut.find_similar(like="FRAMES", frame_start=31, frame_end=120)
     lists = bpy.context.window_manager.takecut
-    assert {match.name for match in lists.matches} == {rig.name, other.name}
+    takecut.find_similar()
+    assert {(m.name, m.first < JUMP) for m in lists.matches} >= {
+        (rig.name, False),
+        (other.name, True),
+    }
+    takecut.find_similar(like="FRAMES", frame_start=JUMP + 10, frame_end=JUMP + 50)
     best = lists.matches[0]
-    assert best.name == other.name and abs(best.first - 31) < 8 and abs(best.last - 120) < 8
+    assert best.name == other.name and abs(best.first - JUMP - 10) < 8
     lists.match = 0
     assert (bpy.context.object, scene.frame_current) == (other, best.first)

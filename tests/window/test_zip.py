@@ -1,9 +1,13 @@
 """The built zip in the real executable: under -b, and in the window with simulated events."""
 
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+
+from .executable import BUILD
 
 HERE = Path(__file__).parent
 
@@ -18,13 +22,16 @@ print("numba is in", sys.modules["numba"].__file__)
 """
 
 
-def test_every_platforms_zip_is_valid(bare_blender, zips):
+def test_every_platforms_zip_is_valid(bare_blender, tmp_path):
+    subprocess.run([sys.executable, BUILD, "--all", "--out", tmp_path], check=True)
+    zips = list(tmp_path.iterdir())
     assert len(zips) == 9
     for archive in zips:
         assert "Success" in bare_blender.run("--command", "extension", "validate", archive)
         with zipfile.ZipFile(archive) as opened:
             wheels = {Path(n).name.split("-")[0] for n in opened.namelist() if n.endswith(".whl")}
         assert {"numba", "llvmlite", "scipy"} <= wheels and "numpy" not in wheels
+        archive.unlink()
 
 
 def test_it_segments_in_the_background_with_its_own_wheels(blender, take):
@@ -39,7 +46,7 @@ def test_it_segments_in_the_background_with_its_own_wheels(blender, take):
 def told(blender, take, tmp_path_factory):
     """All the stories share one window, since starting it is slow. One failing stops the rest."""
     folder = tmp_path_factory.mktemp("stories")
-    return blender.run("-P", HERE / "stories.py", "--", take, folder, window=True)
+    return blender.run("-P", HERE / "stories.py", "--", take, folder, window=(1200, 700))
 
 
 @pytest.mark.parametrize(

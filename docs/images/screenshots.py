@@ -1,0 +1,97 @@
+"""Make the screenshots, from the sample take, in Blender's real window. Needs Linux, ImageMagick.
+
+    xvfb-run -a -s "-screen 0 1600x1000x24" python docs/images/screenshots.py BLENDER
+
+Blender runs this same file, and leaves a note in a folder whenever a picture is due.
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parents[1] / "tests" / "window"))
+
+
+def photograph(executable):
+    from executable import Blender
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        blender = Blender(executable, Path(folder)).install()
+        running = pool.submit(blender.run, "-P", __file__, "--", folder, window=(1600, 1000))
+        while not running.done():
+            for note in Path(folder).glob("*.due"):
+                picture = f"PNG8:{HERE / note.stem}.png"
+                options = ["-crop", note.read_text(), "+repage", "+dither", "-strip"]
+                subprocess.run(["import", "-window", "root", *options, picture], check=True)
+                note.unlink()
+            time.sleep(0.2)
+        running.result()
+
+
+def pose_for(name, crop):
+    yield 1.0
+    note = FOLDER / f"{name}.due"
+    note.write_text(crop)
+    yield from driver.until(lambda: not note.exists())
+
+
+def look_at(rig):
+    view = driver.area("VIEW_3D").spaces.active
+    view.show_region_toolbar = view.show_region_tool_header = view.overlay.show_cursor = False
+    view.overlay.show_object_origins = view.overlay.show_relationship_lines = False
+    hips = rig.matrix_world @ rig.pose.bones[0].head
+    view.region_3d.view_location, view.region_3d.view_distance = hips, 5.2
+    view.region_3d.view_rotation = Euler((1.38, 0, 0.5)).to_quaternion()
+
+
+def pictures():
+    bpy.context.preferences.system.viewport_aa = "8"
+    call(bpy.ops.wm.read_homefile, use_empty=True)
+    path = FOLDER / "sample.bvh"
+    path.write_text(module("core.formats.bvh").bvh_text(module("core.sample").sample_bvh()[0]))
+    call(bpy.ops.takecut.import_and_segment, filepath=str(path))
+    window, hands = driver.window(), driver.Hands()
+    rig = window.view_layer.objects.active
+    segmented = module("addon.review").segmented_or_none(rig)
+    jump = next(move for move in segmented.segmentation.moves if move.label.startswith("jump"))
+    window.scene.frame_set(segmented.clock.marker_frame((jump.start + jump.end) // 2))
+    look_at(rig)
+
+    yield from driver.enlarge_timeline(90)
+    for editor in ("PROPERTIES", "OUTLINER"):
+        call(bpy.ops.screen.area_close, editor=editor)
+        yield 0.5
+    yield from driver.open_sidebar("VIEW_3D")
+    sidebar = driver.region("VIEW_3D", "UI")
+    yield from hands.drag(sidebar.x + 6, sidebar.x - 110, sidebar.y + sidebar.height - 120)
+    yield from hands.hover("VIEW_3D")
+    call(bpy.ops.takecut.fit_scene)
+    yield from pose_for("takecut", "1600x1000+0+0")
+
+    yield from driver.enlarge_timeline(130)
+    driver.area("DOPESHEET_EDITOR").type = "NLA_EDITOR"
+    editor = driver.area("NLA_EDITOR")
+    editor.spaces.active.show_region_ui = False
+    window.scene.takecut.layout = "CLASSES"
+    yield 0.5
+    call(bpy.ops.nla.view_all, editor="NLA_EDITOR")
+    call(bpy.ops.takecut.fit_scene)
+    yield from pose_for("tracks", f"1600x{editor.height}+0+{1000 - editor.y - editor.height}")
+
+
+if "bpy" in sys.modules:
+    import bpy
+    import driver
+    from driver import call, module
+    from mathutils import Euler
+
+    FOLDER = Path(driver.arguments()[0])
+    driver.play(pictures())
+elif len(sys.argv) == 2:
+    photograph(sys.argv[1])
+else:
+    sys.exit(__doc__)
