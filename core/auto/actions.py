@@ -28,7 +28,8 @@ _SURE_NATS = 10.0
 """The most that one sample's preference between two classes counts for, in placing a cut..."""
 _SOFTNESS_SECONDS = 0.15
 """...and how long such a preference must last to change the odds by e."""
-REST_WEIGHT = 5.0
+REST_WEIGHT = 4.5
+"""How strongly a rest draws a cut, so that no cut falls in the middle of a move."""
 
 
 def action_samples(motion: Motion) -> Samples:

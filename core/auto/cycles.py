@@ -18,7 +18,7 @@ from .period import find_period
 
 LEAST_MATCH = 0.5
 """A cycle is at least this like its class's usual one, where 1 is the same and 0 unrelated."""
-MOST_STRETCH = 1.5
+MOST_STRETCH = 1.4
 CENTRED = 0.4
 """In deviations: a swing whose middle is this near the resting pose goes to both sides alike."""
 
@@ -68,7 +68,7 @@ def _cycles_of_class(
     if axis is None:
         return
     margin = round(_MARGIN_CYCLES * usual)
-    spans = [slice(max(0, span.start - margin), span.stop + margin) for span in spans]
+    actions, spans = spans, [slice(max(0, s.start - margin), s.stop + margin) for s in spans]
     periods = [period or usual for period in own]
     phases = [at_bounds(smoothed(swing[span] @ axis, usual / 16)) for span in spans]
     basis = principal_axes(state[inside] - state[inside].mean(axis=0), _COMPONENTS)
@@ -86,12 +86,15 @@ def _cycles_of_class(
         initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in first_cuts],
     )
     decoded = fit.decode(sequences, cut_scores=cut_scores)
-    for span, phase, period, sequence, segments in zip(
-        spans, phases, periods, sequences, decoded, strict=True
+    for action, span, phase, period, segments in zip(
+        actions, spans, phases, periods, decoded, strict=True
     ):
-        cuts = between_samples(phase, np.array([one.start for one in segments[1:]], dtype=int))
-        for run, match in _regular_runs(sequence, cuts, period):
-            yield Cycles(motion.frames_at(span.start + run), at_bounds(match))
+        inner = np.array([one.start for one in segments[1:]], dtype=int)
+        cuts = span.start + between_samples(phase, inner)
+        # An action that starts or ends at rest has no peak there, yet a cycle does.
+        ends = [e for e in (action.start, action.stop) if (np.abs(cuts - e) > period / 2).all()]
+        for run, match in _regular_runs(state, basis, np.sort(np.append(cuts, ends)), period):
+            yield Cycles(motion.frames_at(run), at_bounds(match))
 
 
 def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> Floats | None:
@@ -117,12 +120,15 @@ def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> F
     return axis if lean > 0 else -axis
 
 
-def _regular_runs(sequence: Floats, cuts: Floats, period: float) -> Iterator[tuple[Floats, Floats]]:
+def _regular_runs(
+    state: Floats, basis: Floats, cuts: Floats, period: float
+) -> Iterator[tuple[Floats, Floats]]:
     """Yield the cuts of each run of cycles of the usual shape and length, and each one's match."""
     if len(cuts) < 2:
         return
     lengths = np.diff(cuts)
-    shapes = sequence[(cuts[:-1, None] + lengths[:, None] * (np.arange(8) + 0.5) / 8).astype(int)]
+    keys = (cuts[:-1, None] + lengths[:, None] * (np.arange(8) + 0.5) / 8).astype(int)
+    shapes = state[keys] @ basis
     shapes = (shapes - shapes.mean(axis=1, keepdims=True)).reshape(len(lengths), -1)
     usual = np.median(shapes, axis=0)
     match = 2 * shapes @ usual / (np.square(shapes).sum(axis=1) + usual @ usual + 1e-12)

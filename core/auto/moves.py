@@ -14,8 +14,8 @@ from .gestures import Gestures
 from .partition import LengthPrior, partition
 from .rests import Rests
 
-GESTURE_SECONDS = 1.3
-STRICTNESS = 0.8
+GESTURE_SECONDS = 1.35
+STRICTNESS = 0.9
 BONUS = 0.5
 SHORTEST_SECONDS = 0.4
 SHORTEST_HOLD_SECONDS = 0.25

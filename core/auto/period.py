@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..smoothing import between_samples
 
 SHORTEST_SECONDS, LONGEST_SECONDS = 0.3, 4.0
-MOST_DIFFERENCE = 0.6
+MOST_DIFFERENCE = 0.55
 """A cycle differs from the next by less than this share of what unrelated moments do."""
 
 _DOUBT_A_SECOND = 0.1
