@@ -14,6 +14,9 @@ from ..arrays import Floats, Ints
 from ..jit import kernel
 from .lanes import LANES, exp, fill, highest, load, log, store, where_above
 
+LANES_CHECKSUM = "3363ac24"
+"""Of `lanes.py`. It makes this file change, and so compile again, whenever that one does."""
+
 SMOOTHING = 1.0
 """The alpha of equation 10."""
 
@@ -112,7 +115,7 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
 
         for d in range(dimensions):
             scales[c, d] = squares[c, d] / noise
-        seen, total = 0, 0.0
+        seen, total, determinant = 0, 0.0, 1.0
         for j in range(longest):
             n = counts[c, j]
             if n == 0:
@@ -129,9 +132,12 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
             shrink = 1 / np.sqrt(pivot)
             for k in range(0, width, LANES):
                 store(solved, (seen, k), load(row, (0, k)) * shrink)
-            evidence -= 0.5 * dimensions * np.log(pivot * n / noise)
+            determinant *= pivot * n / noise
+            if determinant > 1e100:
+                evidence, determinant = evidence - 0.5 * dimensions * np.log(determinant), 1.0
             seen += 1
             total += n
+        evidence -= 0.5 * dimensions * np.log(determinant)
 
         for d in range(dimensions):
             for k in range(0, longest, LANES):
@@ -259,7 +265,7 @@ def trace(
             for j in range(shortest, longest):
                 closed = load(score, (j, c)) + closing[j]
                 top = where_above(closed, top, closed, top)
-        likelihood += shift
+        likelihood += float(shift)
         if t == total - 1:
             break
 
@@ -279,8 +285,8 @@ def trace(
         for c in range(0, width, LANES):
             mass = fill(np.float32(0))
             for b in range(classes):
-                weight = ends[t, b] * load(follow, (b, c))
-                mass = where_above(weight, mass, weight, mass) if greedy else mass + weight
+                way = ends[t, b] * load(follow, (b, c))
+                mass = where_above(way, mass, way, mass) if greedy else mass + way
             store(enter, (0, c), where_above(mass, 0, log(mass) + cut_scores[t + 1], -np.inf))
 
     # Backward. Each class is weighed by its transition into the one drawn just before.

@@ -5,23 +5,28 @@ compiler's own vectoriser, whose checks and remainders then cost more than the a
 kernels say what is a vector: `load` makes one, `+ - *` work lane by lane, and a plain number stands
 for itself in every lane. LLVM maps each to the registers that the processor has.
 
-Numba's cache does not watch this file. After changing it, change or touch `kernels.py` too.
+Numba's cache does not watch this file. So `kernels.py` holds its checksum, which a test keeps true.
 """
 
 import math
 import operator
+from collections.abc import Callable
+from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
 
 _SINGLES = ir.VectorType(ir.FloatType(), LANES)
 _BITS = ir.VectorType(ir.IntType(32), LANES)
 _BITS_OF_ROOT_HALF = 0x3F3504F3
-_FUSED = ("contract",)
+_BITS_OF_ROUNDER = 0x4B400000
+
+# Callers leave out an intrinsic's first argument, which numba's own annotations do not know.
+intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
 
 class Lanes(types.Type):
@@ -118,14 +123,13 @@ def exp(typing, lanes):
 
     def generate(context, builder, signature, arguments):
         # x = n log(2) + rest. Adding 1.5 * 2^23 rounds to a whole number, held in the lowest bits.
-        x, rounder = arguments[0], _SINGLES(1.5 * 2**23)
-        n = builder.fadd(
-            builder.fmul(x, _SINGLES(1 / math.log(2)), flags=_FUSED), rounder, flags=_FUSED
-        )
-        whole = builder.fmul(builder.fsub(n, rounder), _SINGLES(math.log(2)), flags=_FUSED)
-        rest = builder.fsub(x, whole, flags=_FUSED)
+        x = arguments[0]
+        rounded = _polynomial(builder, x, [1.5 * 2**23, 1 / math.log(2)])
+        n = builder.sub(builder.bitcast(rounded, _BITS), _BITS(_BITS_OF_ROUNDER))
+        whole = builder.fmul(builder.sitofp(n, _SINGLES), _SINGLES(math.log(2)))
+        rest = builder.fsub(x, whole)
         series = _polynomial(builder, rest, [1 / math.factorial(power) for power in range(7)])
-        exponent = builder.shl(builder.bitcast(n, _BITS), _BITS(23))
+        exponent = builder.shl(n, _BITS(23))
         return builder.bitcast(builder.add(builder.bitcast(series, _BITS), exponent), _SINGLES)
 
     return lanes(lanes), generate
@@ -151,8 +155,7 @@ def log(typing, lanes):
 def _polynomial(builder, x, coefficients):
     value = _SINGLES(coefficients[-1])
     for coefficient in coefficients[-2::-1]:
-        product = builder.fmul(value, x, flags=_FUSED)
-        value = builder.fadd(product, _SINGLES(coefficient), flags=_FUSED)
+        value = builder.fadd(builder.fmul(value, x), _SINGLES(coefficient))
     return value
 
 
@@ -166,7 +169,7 @@ def _define(function, instruction):
     @lower_builtin(function, types.Number, Lanes)
     def generate(context, builder, *call):
         operands = _operands(context, builder, *call)
-        return getattr(builder, instruction)(*operands, flags=_FUSED)
+        return getattr(builder, instruction)(*operands)
 
 
 for _functions, _instruction in (

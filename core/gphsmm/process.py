@@ -1,7 +1,7 @@
 """One class's Gaussian process: its hyperparameters, how they are learned, and its posterior."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Hyperparameters:
     beta: float
 
     def __post_init__(self) -> None:
-        if not (all(0 <= value < np.inf for value in astuple(self)) and self.beta > 0):
+        if not (all(0 <= value < np.inf for value in vars(self).values()) and self.beta > 0):
             raise TakecutError("each theta must be zero or more, and beta above zero")
 
     def theta(self, unit: float = 1.0) -> Floats:
@@ -71,13 +71,13 @@ class Learner:
         self._trust = trust
         self._steps = [_STEP] * 4
 
-    def improve(self, tally: Tally, scratch: Processes, kernel: bool = True) -> None:
-        """Try one step in each of the `kernel`'s parameters, then fit the noise.
+    def improve(self, tally: Tally, scratch: Processes) -> None:
+        """Try one step in each of the kernel's parameters, then fit the noise.
 
         A parameter keeps its direction for as long as its steps succeed.
         """
         best, level = regress(self.theta, self._trust, tally, scratch)
-        for which in range(4 if kernel else 0):
+        for which in range(4):
             trial = self.theta.copy()
             trial[which] *= self._steps[which]
             evidence, trial_level = regress(trial, self._trust, tally, scratch)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..progress import Progress
+from ..progress import Progress, part
 from .kernels import SMOOTHING, count, regress, trace
 from .lengths import Lengths
 from .process import Learner, blank
@@ -67,46 +67,48 @@ class Chain:
         for table in self.tally:
             table[:] = 0
         for span in self.corpus.spans:
-            count(self.tally, self.corpus.samples[span], *self.path[:, span], 1.0)
+            labels, offsets = self.path[0, span], self.path[1, span]
+            count(self.tally, self.corpus.samples[span], labels, offsets, 1.0)
 
     def run(self, sweeps: int, random: np.random.Generator, progress: Progress) -> None:
         for sweep in range(sweeps):
-            self.sweep(random, lambda done, sweep=sweep: progress((sweep + done) / sweeps))
-            if self.trust < np.inf and (sweeps - sweep) % 2:
-                # Until segments line up, any kernel but a flat one looks wrong.
-                self.learner.improve(self.tally, self.processes, kernel=3 * sweep > sweeps)
+            self.sweep(random, part(progress, sweep / sweeps, (sweep + 1) / sweeps))
+            # Not at first: until segments line up, any kernel but a flat one looks wrong.
+            if self.trust < np.inf and 3 * sweep >= sweeps and (sweeps - sweep) % 2:
+                self.learner.improve(self.tally, self.processes)
 
     def sweep(self, random: np.random.Generator, progress: Progress) -> None:
         """Hold out each block in turn, and draw its segments from what the rest has taught."""
-        corpus = self.corpus
-        for block, pinned in self._blocks(random):
-            progress(block.start / corpus.bounds[-1])
+        corpus, tally, model = self.corpus, self.tally, self.processes
+        theta, log_lengths = self.learner.theta, self.lengths.log_prior
+        every_label, every_offset = self.path
+        for first, last, *pinned in self._blocks(random):
+            progress(first / corpus.bounds[-1])
+            block = slice(first, last + 1)
             samples, labels, offsets = (
                 corpus.samples[block],
-                self.path[0, block],
-                self.path[1, block],
+                every_label[block],
+                every_offset[block],
             )
-            edges = self.edges.copy() if any(pinned) else self.edges
-            for side, sample in enumerate((0, -1)):
-                if pinned[side]:
-                    edges[side] = -np.inf
-                    edges[side, offsets[sample], labels[sample]] = 0.0
-            count(self.tally, samples, labels, offsets, -1.0)
-            self.refresh()
+            edges = self._pinned(first, last, pinned) if any(pinned) else self.edges
+            dice = random.random((len(samples), 2))
+            count(tally, samples, labels, offsets, -1.0)
+            regress(theta, self.trust, tally, model)
             trace(
-                samples,
-                corpus.cut_scores[block],
-                self.processes,
-                self.lengths.log_prior,
-                edges,
-                random.random((len(labels), 2)),
-                labels,
-                offsets,
+                samples, corpus.cut_scores[block], model, log_lengths, edges, dice, labels, offsets
             )
-            count(self.tally, samples, labels, offsets, 1.0)
+            count(tally, samples, labels, offsets, 1.0)
 
-    def _blocks(self, random: np.random.Generator) -> Iterator[tuple[slice, tuple[bool, bool]]]:
-        """Yield each block, and whether its first and its last sample keep their states.
+    def _pinned(self, first: int, last: int, pinned: list[bool]) -> Floats:
+        edges = self.edges.copy()
+        for side, sample in enumerate((first, last)):
+            if pinned[side]:
+                edges[side] = -np.inf
+                edges[side, self.path[1, sample], self.path[0, sample]] = 0.0
+        return edges
+
+    def _blocks(self, random: np.random.Generator) -> Iterator[tuple[int, int, bool, bool]]:
+        """Yield each block's first and last sample, and whether each of them keeps its state.
 
         The paper's block is a sequence. One that is long, or most of the corpus, is split at places
         that move, and neighbouring blocks share the sample that pins them together.
@@ -120,7 +122,7 @@ class Chain:
                 first = start + 1 + int(random.random() * min(step, end - start))
                 pins = range(first, end - 1, step)
             for first, last in pairwise((start, *pins, end - 1)):
-                yield slice(first, last + 1), (first > start, last < end - 1)
+                yield first, last, first > start, last < end - 1
 
     def refresh(self) -> float:
         """Bring `processes` up to date. Return the log marginal likelihood of what is tallied."""
@@ -144,7 +146,8 @@ class Chain:
 
 def _log_rising(start: float, counts: Floats) -> float:
     """Return the sum over `counts` of log(start (start + 1) ... (start + count - 1))."""
-    return sum(math.lgamma(start + n) - math.lgamma(start) for n in counts[counts > 0].tolist())
+    ends = (start + counts[counts > 0]).tolist()
+    return sum(map(math.lgamma, ends)) - len(ends) * math.lgamma(start)
 
 
 def random_path(
@@ -153,11 +156,11 @@ def random_path(
     """Cut at random, as the paper does, but put segments that look alike in one class."""
     total = corpus.bounds[-1]
     below = np.cumsum(np.exp(lengths.log_prior))
-    pieces = []
+    pieces: list[Ints] = []
     for start, end in pairwise(corpus.bounds):
         drawn = below[:-1].searchsorted(random.random((end - start) // lengths.shortest), "right")
         cuts = start + np.cumsum(drawn + 1)
-        pieces += [[start], cuts[cuts < end]]
+        pieces += [np.array([start]), cuts[cuts < end]]
     starts = np.concatenate(pieces)
     sizes = np.append(starts[1:], total) - starts
 
@@ -165,13 +168,15 @@ def random_path(
     means = np.add.reduceat(corpus.samples, starts) / sizes[:, None]
     squares = np.add.reduceat(np.square(corpus.samples), starts) / sizes[:, None]
     looks = np.hstack([means, np.sqrt(np.maximum(squares - means**2, 0))])
-    norms = np.square(looks).sum(axis=1)
+    # |a - b|^2 as one product: (a, |a|^2, 1) . (-2 b, 1, |b|^2).
+    norms = np.square(looks).sum(axis=1, keepdims=True)
+    ones = np.ones_like(norms)
+    looks, partners = np.hstack([looks, norms, ones]), np.hstack([-2 * looks, ones, norms])
     distances = np.empty((classes, len(starts)))
     nearest = np.full(len(starts), 1e30)
-    for label, luck in enumerate(random.exponential(size=distances.shape)):
-        seed = (nearest / luck).argmax()
-        distances[label] = norms + norms[seed] - looks @ (2 * looks[seed])
-        nearest = np.minimum(nearest, distances[label])
+    for distance, luck in zip(distances, random.exponential(size=distances.shape), strict=True):
+        np.matmul(looks, partners[(nearest / luck).argmax()], out=distance)
+        np.minimum(nearest, distance, out=nearest)
     return path_of(distances.argmin(axis=0), sizes)
 
 
