@@ -87,8 +87,9 @@ def guarded(steps: Steps[Result], check: Callable[[], None]) -> Steps[Result]:
 
 def shut_down() -> None:
     """Wait for cancelled work to end. Blender cannot unload code that a thread still runs."""
-    _worker().shutdown()
-    _worker.cache_clear()
+    if _worker.cache_info().currsize:
+        _worker().shutdown()
+        _worker.cache_clear()
 
 
 @cache

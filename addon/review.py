@@ -1,6 +1,7 @@
 """What the operators and panels ask about a segmented take, and following dragged markers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import bpy
@@ -45,13 +46,13 @@ def dragged_takes(scene: Scene) -> Iterator[Segmented]:
     """Yield the takes that have a marker away from its cut."""
     for armature in scene.objects:
         source = shown_source(armature) if armature.type == "ARMATURE" else None
-        segmented = store.load(source) if source and _drags(source, scene) else None
-        if segmented and is_editable(segmented.source):
-            yield segmented
+        if source and _drags(source, scene) and is_editable(source):
+            with suppress(TakecutError):
+                yield store.require(source)
 
 
 def _drags(source: Source, scene: Scene) -> dict[int, int]:
-    return markers.dragged(scene, markers.key_of(source.armature)) if source.is_shown else {}
+    return markers.dragged(scene, markers.key_in(scene, source.armature)) if source.is_shown else {}
 
 
 def with_drags(segmented: Segmented, scene: Scene) -> "Segmentation":

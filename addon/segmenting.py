@@ -52,7 +52,7 @@ def segment(sources: Sequence[Source], scene: Scene, request: Request) -> Steps[
     """Segment takes, with one set of classes. Nothing changes before the last step."""
     for source in sources:
         source.check_editable()
-    claims = [Claim.on(source) for source in sources]
+    claims = [Claim.on(source, scene) for source in sources]
     yield from load_core()
     from .reading import read
 

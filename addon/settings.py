@@ -29,7 +29,7 @@ _LEVELS = tuple(OPTIONS["level"].choices)
 def property_for(name: str, **more: Any) -> Any:
     """Declare one of core's settings. Blender has no None, so 0 stands for it."""
     option, default = OPTIONS[name], getattr(Settings(), name)
-    label = f"{option.label} ({option.unit})" if option.unit == "seconds" else option.label
+    label = f"{option.label} (s)" if option.unit == "seconds" else option.label
     about = f"{option.help} (0: work it out from the take)" if default is None else option.help
     common = {"name": label, "description": about, "options": set(), **more}
     if option.choices:

@@ -1,5 +1,6 @@
 """Which action an armature's take is in, whether it is assigned, in a strip or cut into strips."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Action, FCurve, NlaStrip, NlaTrack, Object, PropertyGroup
+from bpy.types import Action, FCurve, NlaStrip, NlaTrack, Object, PropertyGroup, Scene
 
 from ..core.errors import TakecutError
 from . import versions
@@ -78,19 +79,20 @@ class Source:
 class Claim:
     """A job's hold on a take while the user, who may delete or reassign it, works on."""
 
+    scene: Scene
     armature: Object
     action: Action
     slot: int
     name: str
 
     @classmethod
-    def on(cls, source: Source) -> "Claim":
+    def on(cls, source: Source, scene: Scene) -> "Claim":
         armature = source.armature
-        return cls(armature, source.action, versions.handle(source.slot), armature.name)
+        return cls(scene, armature, source.action, versions.handle(source.slot), armature.name)
 
     def check(self) -> None:
         try:
-            present = self.armature.users and self.action.name
+            present = self.action.name and self.scene in self.armature.users_scene
         except ReferenceError:
             present = False
         if not present:
@@ -143,7 +145,7 @@ def shown_source(armature: Object) -> Source | None:
     if shown.host and host is None:  # It was renamed, or deleted. It lay beneath Takecut's strips.
         strips = (s for track in animation.nla_tracks for s in _playing(track))
         lowest = next((strip for strip in strips if strip.action == shown.action), None)
-        host = lowest if lowest and f'"{lowest.name}"' not in shown.strips else None
+        host = lowest if lowest and json.dumps(lowest.name) not in shown.strips else None
     return Source(armature, shown.action, versions.slot_with(shown.action, shown.slot), host)
 
 

@@ -75,6 +75,11 @@ def add_skin():
     driver.window().view_layer.objects.active = rig
 
 
+def constrain():
+    """Now the keys do not tell the pose, and Blender must evaluate every frame."""
+    driver.window().view_layer.objects.active.pose.bones[2].constraints.new("LIMIT_ROTATION")
+
+
 def click_to_markers():
     """Return the seconds until the markers are there, and the longest stall."""
     yield 0.5
@@ -104,13 +109,14 @@ def later_run():
     report("Longest stall in it", stall)
     report("Baseline: Blender's import of the take", *(import_take() for _ in range(3)))
     report("Baseline: one redraw of the window", *(redraw() for _ in range(REPEATS)))
-    for what in ("bare rig", "skinned mesh"):
+    for what, change in (("bare rig", None), ("skinned", add_skin), ("constrained too", constrain)):
+        if change:
+            change()
         runs = []
         for _ in range(REPEATS):
             runs.append((yield from click_to_markers()))
         report(f"Click to markers, {what}", *(seconds for seconds, _ in runs))
         report("Longest stall in it", *(stall for _, stall in runs))
-        add_skin()
 
 
 def redraw():

@@ -97,7 +97,7 @@ class Job:
             job.steps.close()
             bpy.context.window_manager.event_timer_remove(job.timer)
             for workspace in bpy.data.workspaces:
-                workspace.status_text_set_internal(None)
+                workspace.status_text_set(None)
             review.redraw()
 
     def advance(self) -> None:
@@ -108,7 +108,7 @@ class Job:
             self.status = next(self.steps)
         if deadline > self.shown_at + _REDRAW_SECONDS:
             self.shown_at = deadline
-            bpy.context.workspace.status_text_set_internal(f"Takecut: {self.text}. Esc to cancel")
+            bpy.context.workspace.status_text_set(f"Takecut: {self.text}. Esc to cancel")
             review.redraw(bands=False)
 
     @property

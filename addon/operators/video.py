@@ -9,6 +9,7 @@ from bpy.types import Context
 
 from ...core.errors import TakecutError
 from ...core.progress import Progress, part
+from ...core.settings import Settings
 from .. import segmenting, versions
 from ..jobs import Steps, in_background
 from ..timing import Clock, Grid
@@ -53,13 +54,13 @@ def active_video(context: Context) -> Video:
     return Video(strip.name, path, *versions.strip_frames(strip))
 
 
-def _marks(video: Video, request: segmenting.Request, progress: Progress) -> list[markers.Mark]:
+def _marks(video: Video, settings: Settings, progress: Progress) -> list[markers.Mark]:
     from ...core.formats import read_take
 
     take = read_take(video.path, part(progress, 0, 0.9))
     clock = Clock(Grid(video.start, video.length / take.frames, take.frames))
     start, end = clock.source_range(round(video.first), round(video.end) - 1)
-    settings = replace(request.settings, start_frame=start, end_frame=end)
+    settings = replace(settings, start_frame=start, end_frame=end)
     [found] = segmenting.run_core(
         [take], [None], segmenting.Request(settings), part(progress, 0.9, 1)
     )
@@ -79,10 +80,14 @@ class TAKECUT_OT_segment_video(JobOperator):
         active_video(context)
 
     def steps(self, context: Context) -> Steps[str]:
-        video, request = active_video(context), request_from(context)
+        video, sidebar = active_video(context), context.scene.takecut
+        # The sidebar's own Level and Detail are those of the active armature.
+        settings = replace(
+            request_from(context).settings, level=sidebar.next_level, detail=sidebar.next_detail
+        )
         scene = versions.sequencer_scene(context)
         yield from segmenting.load_core()
-        marks = yield from in_background("Watching the video", partial(_marks, video, request))
+        marks = yield from in_background("Watching the video", partial(_marks, video, settings))
         markers.write(scene, video.key, video.name, marks)
         return f"Markers: {len(marks)}"
 

@@ -23,7 +23,7 @@ from .look import look_of
 # In pixels at an interface scale of 1.
 _MARKERS, _SCRUBBER, _SCROLLBAR = 42, 23, 16
 _CHOSEN_ROW, _OTHER_ROW, _CURVE_ROW = 20, 15, 36
-_NAMED_WIDTH, _DIVIDED_WIDTH, _FLAG, _PADDING = 32, 4, 5, 5
+_NAMED_WIDTH, _DIVIDED_WIDTH, _FLAG, _PADDING = 26, 4, 5, 5
 
 _TIGHTEST = 0.7
 _EXCLUDED_ALPHA = 0.25
@@ -85,14 +85,19 @@ def draw(segmented: Segmented, context: Context) -> None:
     marked = context.space_data.show_markers and context.scene.timeline_markers
     top, bottom = region.height - _SCRUBBER * scale, (_MARKERS if marked else _SCROLLBAR) * scale
     squeeze = min((top - bottom) / (_CHOSEN_ROW + _OTHER_ROW), scale)
-    if squeeze < _TIGHTEST * scale:  # A low editor has room for the chosen level only.
+    is_low = squeeze < _TIGHTEST * scale
+    if is_low:  # There is room for the chosen level only.
         rows, squeeze = [row for row in rows if row[1]], _TIGHTEST * scale
         bottom = min(bottom, top - _CHOSEN_ROW * squeeze)
+    heights = [round((_CHOSEN_ROW if chosen else _OTHER_ROW) * squeeze) for _, chosen in rows]
+    curve_bottom = bottom + sum(heights) + 2
+    if context.area.type == "NLA_EDITOR":  # Its top rows hold no strips; its bottom ones may.
+        bottom = top - sum(heights)
+        curve_bottom = bottom - _CURVE_ROW * scale - 2
     origin, stretch = _to_pixels(segmented, region)
 
     gpu.state.blend_set("ALPHA")
-    for row, chosen in rows:
-        height = round((_CHOSEN_ROW if chosen else _OTHER_ROW) * squeeze)
+    for (row, chosen), height in zip(rows, heights, strict=True):
         strip = _Strip(origin, stretch, round(bottom), height - 1, region.width, scale)
         _draw_row(row, strip, context)
         if chosen:
@@ -100,8 +105,8 @@ def draw(segmented: Segmented, context: Context) -> None:
             _draw_outline(row.bounds[index : index + 2], strip)
             _draw_flags(row, strip)
         bottom += height
-    if shapes.curve and context.scene.takecut.show_curve:
-        strip = _Strip(origin, stretch, bottom + 2, _CURVE_ROW * scale, region.width, scale)
+    if shapes.curve and context.scene.takecut.show_curve and not is_low:
+        strip = _Strip(origin, stretch, curve_bottom, _CURVE_ROW * scale, region.width, scale)
         strip.draw(shapes.curve, (*context.preferences.themes[0].view_3d.object_active, 1.0))
     gpu.state.blend_set("NONE")
 

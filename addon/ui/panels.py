@@ -202,8 +202,8 @@ def _draw_video(layout: UILayout, context: Context) -> None:
     except TakecutError as error:
         _note(layout, context, sentence(error))
     fields = _fields(layout)
-    fields.row().prop(context.scene.takecut, "level", expand=True)
-    fields.prop(context.scene.takecut, "detail", slider=True)
+    fields.row().prop(context.scene.takecut, "next_level", expand=True)
+    fields.prop(context.scene.takecut, "next_detail", slider=True)
     _draw_method(fields, context)
 
 

@@ -25,10 +25,11 @@ def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -
     armature, animation = source.armature, source.armature.animation_data
     if not source.is_shown:
         _switch_to(source)
+    markers.remove_orphans(scene)
     if replace_rearranged and strips.are_rearranged(armature):
         strips.remove(armature)
     if animation.action == source.action and not strips.are_rearranged(armature):
-        animation.action = None
+        animation.action, armature.takecut.host = None, ""
     if source.host is None and not animation.use_nla:
         animation.use_nla = armature.takecut.nla_was_off = True
     refresh(segmented, scene)
@@ -48,20 +49,21 @@ def refresh(segmented: Segmented, scene: Scene) -> None:
         show(segmented, scene)
         return
     _write_strips(segmented, scene)
-    _write_markers(segmented, {scene}, markers.ensure_key(source.armature))
+    markers.ensure_key(scene, source.armature)
+    _write_markers(segmented, scene)
+    _write_pose_markers(segmented, scene)
     source.armature.takecut.placement = repr(source.placement)
     for twin in duplicates(source):
         if not twin.armature.animation_data.use_tweak_mode:
             _write_strips(store.require(twin), scene)
-            _write_markers(store.require(twin), set(), markers.key_of(twin.armature))
+            _write_markers(store.require(twin))
 
 
 def take_down(armature: Object) -> None:
     """Remove an armature's markers and strips, and give it back its action."""
     source, shown = shown_source(armature), armature.takecut
-    key = markers.key_of(armature)
-    for scene in markers.scenes_with(key):
-        markers.remove(scene, key)
+    for scene in bpy.data.scenes:
+        markers.remove(scene, markers.key_in(scene, armature))
     if source:
         animation = armature.animation_data
         strips.remove(armature)
@@ -133,21 +135,31 @@ def _write_strips(segmented: Segmented, scene: Scene) -> None:
         strips.remove(armature)
 
 
-def _write_markers(segmented: Segmented, scenes: set[Scene], key: str) -> None:
-    source, segmentation, clock = segmented.source, segmented.segmentation, segmented.clock
+def _write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None:
+    """Write into one scene, and into any other that has this armature's markers already."""
+    armature, segmentation, clock = (
+        segmented.source.armature,
+        segmented.segmentation,
+        segmented.clock,
+    )
     first, end = clock.played
     marks = [
         (name, clock.marker_frame(max(segment.start, first)))
         for name, segment in zip(segmentation.names, segmentation.segments, strict=True)
         if segment.start < end and segment.end > first
     ]
-    for scene in scenes.union(markers.scenes_with(key)):
-        markers.write(scene, key, source.armature.name, marks)
-    if any(scene.takecut.use_pose_markers for scene in scenes):
+    for scene in bpy.data.scenes:
+        if scene == wanted_in or markers.key_in(scene, armature):
+            markers.write(scene, armature.takecut.markers, armature.name, marks)
+
+
+def _write_pose_markers(segmented: Segmented, scene: Scene) -> None:
+    source, segmentation = segmented.source, segmented.segmentation
+    if scene.takecut.use_pose_markers:
         frames = (round(segmented.grid.action_frame(s.start)) for s in segmentation.segments)
         marks = list(zip(segmentation.names, frames, strict=True))
         markers.write(source.action, _pose_key(source), source.armature.name, marks)
-    elif scenes:
+    else:
         remove_pose_markers(source)
 
 

@@ -1,7 +1,7 @@
 """Takecut's markers. Markers take no custom properties, so each scene lists which are whose."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import bpy
 from bpy.props import StringProperty
@@ -12,6 +12,8 @@ from .names import fit, unique
 
 Mark = tuple[str, int]
 """A marker's name and frame."""
+
+_ARMATURE = "armature "
 
 
 class TakecutMarkers(PropertyGroup):
@@ -51,7 +53,7 @@ def write(holder: Scene | Action, key: str, owner: str, marks: Sequence[Mark]) -
 
 
 def remove(holder: Scene | Action, key: str) -> None:
-    if key in holder.takecut_markers:
+    if key and key in holder.takecut_markers:
         for marker in filter(None, owned(holder, key)):
             _markers(holder).remove(marker)
         holder.takecut_markers.remove(holder.takecut_markers.find(key))
@@ -92,24 +94,37 @@ def users_markers(scene: Scene) -> list[TimelineMarker]:
     return [marker for marker in scene.timeline_markers if marker not in ours]
 
 
-def key_of(armature: Object) -> str:
-    """Return the key of an armature's markers, or "". A duplicate inherits a key it cannot use."""
+def key_in(scene: Scene, armature: Object) -> str:
+    """Return the key of an armature's markers in a scene, or "" if it has none there.
+
+    A duplicate inherits the key of its original, but not the markers.
+    """
     key: str = armature.takecut.markers
-    claimants = [o for o in bpy.data.objects if o.type == "ARMATURE" and o.takecut.markers == key]
-    if not key or len(claimants) == 1:
-        return key
-    names = {scene.takecut_markers[key].owner for scene in scenes_with(key)}
-    original = min(claimants, key=lambda rig: (rig.name not in names, rig.session_uid))
-    return key if armature == original else ""
+    ledger = scene.takecut_markers.get(key) if key and not scene.library else None
+    if ledger is None:
+        return ""
+    claimants = (o for o in scene.objects if o.type == "ARMATURE" and o.takecut.markers == key)
+    owner = min(claimants, key=lambda o: (o.name != ledger.owner, o.session_uid), default=None)
+    return key if owner == armature else ""
 
 
-def ensure_key(armature: Object) -> str:
-    armature.takecut.markers = key = key_of(armature) or new_id()
+def key_of(armature: Object) -> str:
+    return key_in(bpy.context.scene, armature)
+
+
+def ensure_key(scene: Scene, armature: Object) -> str:
+    key: str = armature.takecut.markers
+    if not key or (key in scene.takecut_markers and not key_in(scene, armature)):
+        key = armature.takecut.markers = _ARMATURE + new_id()
     return key
 
 
-def scenes_with(key: str) -> Iterator[Scene]:
-    return (s for s in bpy.data.scenes if key and key in s.takecut_markers and not s.library)
+def remove_orphans(scene: Scene) -> None:
+    """Remove the markers of armatures that have left the scene."""
+    claimed = {o.takecut.markers for o in scene.objects if o.type == "ARMATURE"}
+    for key in set(scene.takecut_markers.keys()) - claimed:
+        if key.startswith(_ARMATURE):
+            remove(scene, key)
 
 
 def _markers(holder: Scene | Action) -> bpy.types.bpy_prop_collection:

@@ -24,8 +24,8 @@ def photograph(executable):
         running = pool.submit(blender.run, "-P", __file__, "--", folder, window=(1600, 1000))
         while not running.done():
             for note in Path(folder).glob("*.due"):
-                picture = f"PNG8:{HERE / note.stem}.png"
-                options = ["-crop", note.read_text(), "+repage", "+dither", "-strip"]
+                picture = HERE / f"{note.stem}.png"
+                options = ["-crop", note.read_text(), "+repage", "-strip"]
                 subprocess.run(["import", "-window", "root", *options, picture], check=True)
                 note.unlink()
             time.sleep(0.2)
@@ -41,10 +41,11 @@ def pose_for(name, crop):
 
 def look_at(rig):
     view = driver.area("VIEW_3D").spaces.active
-    view.show_region_toolbar = view.show_region_tool_header = view.overlay.show_cursor = False
+    driver.show_regions(driver.area("VIEW_3D"), toolbar=False, tool_header=False)
+    view.overlay.show_cursor = False
     view.overlay.show_object_origins = view.overlay.show_relationship_lines = False
     hips = rig.matrix_world @ rig.pose.bones[0].head
-    view.region_3d.view_location, view.region_3d.view_distance = hips, 5.2
+    view.region_3d.view_location, view.region_3d.view_distance = hips, 4.2
     view.region_3d.view_rotation = Euler((1.38, 0, 0.5)).to_quaternion()
 
 
@@ -57,8 +58,8 @@ def pictures():
     window, hands = driver.window(), driver.Hands()
     rig = window.view_layer.objects.active
     segmented = module("addon.review").segmented_or_none(rig)
-    jump = next(move for move in segmented.segmentation.moves if move.label.startswith("jump"))
-    window.scene.frame_set(segmented.clock.marker_frame((jump.start + jump.end) // 2))
+    run = next(action for action in segmented.segmentation.actions if action.label == "run")
+    window.scene.frame_set(segmented.clock.marker_frame((run.start + run.end) // 2))
     look_at(rig)
 
     yield from driver.enlarge_timeline(90)
@@ -72,10 +73,10 @@ def pictures():
     call(bpy.ops.takecut.fit_scene)
     yield from pose_for("takecut", "1600x1000+0+0")
 
-    yield from driver.enlarge_timeline(130)
+    yield from driver.enlarge_timeline(190)
     driver.area("DOPESHEET_EDITOR").type = "NLA_EDITOR"
     editor = driver.area("NLA_EDITOR")
-    editor.spaces.active.show_region_ui = False
+    driver.show_regions(editor, ui=False)
     window.scene.takecut.layout = "CLASSES"
     yield 0.5
     call(bpy.ops.nla.view_all, editor="NLA_EDITOR")

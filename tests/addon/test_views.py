@@ -223,3 +223,21 @@ def test_segmenting_another_action_keeps_the_first_in_the_file(segmented, rig):
     show(rig, cut_at(0, 77, TRUTH.end))
     assert_views_agree(rig)
     assert first.use_fake_user
+
+
+def test_a_full_copy_of_the_scene_has_markers_of_its_own(segmented, rig, scene):
+    before = markers()
+    bpy.ops.scene.new(type="FULL_COPY")
+    assert bpy.context.scene != scene
+    bpy.ops.takecut.rename_class(name="stroll")
+    assert_views_agree(bpy.context.object)
+    bpy.ops.takecut.clear()
+    assert markers() == []
+    assert len(scene.timeline_markers) == len(before)
+
+
+def test_a_deleted_armatures_markers_go_when_another_is_segmented(segmented, rig):
+    bpy.data.objects.remove(rig)
+    other = scenes.sample_rig()
+    show(other, cut_at(0, 77, TRUTH.end))
+    assert_views_agree(other)

@@ -139,8 +139,14 @@ class Hands:
         yield from self.click(sidebar.x + sidebar.width / 3, sidebar.y + sidebar.height - 52)
 
 
+def show_regions(editor, **shown):
+    with bpy.context.temp_override(window=window()):
+        for name, value in shown.items():
+            setattr(editor.spaces.active, f"show_region_{name}", value)
+
+
 def open_sidebar(editor):
-    area(editor).spaces.active.show_region_ui = True
+    show_regions(area(editor), ui=True)
     yield 0.3
     yield from settle()
     region(editor, "UI").active_panel_category = "Takecut"

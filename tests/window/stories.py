@@ -160,7 +160,7 @@ def every_panel_and_band_draws():
     main = area("VIEW_3D")
     for editor in ("VIEW_3D", "NLA_EDITOR", "DOPESHEET_EDITOR", "SEQUENCE_EDITOR", "CLIP_EDITOR"):
         main.type = editor
-        main.spaces.active.show_region_ui = True
+        driver.show_regions(main, ui=True)
         yield 0.3
         yield from settle()
         next(r for r in main.regions if r.type == "UI").active_panel_category = "Takecut"
