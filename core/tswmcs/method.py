@@ -1,0 +1,94 @@
+"""TS-WMCS as a method: Algorithm 4 on a motion, then classes for its segments."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..auto.grouping import group
+from ..draft import Draft, Tiling
+from ..features import Motion
+from ..progress import Progress, part
+from ..settings import Settings
+from .alignment import feature_curves, neighbourhood_reaches
+from .dimension import dimension_of
+from .piecewise import bottom_up
+from .scores import cut_scores
+from .selection import select_cuts
+from .warp import Shapes
+
+ACTION_DELTA = 2.5
+"""In seconds: the paper's 300 frames at 120 fps."""
+MOVE_DELTA = 1.0
+
+# The paper's k of 150 frames and pieces of 24, at 120 fps, and its three curves.
+_NEIGHBOURHOOD_SECONDS = 1.25
+_PIECE_SECONDS = 0.2
+_MOST_CURVES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Algorithm 4's steps 3 and 4, which do not depend on delta.
+
+    Attributes:
+        curves: (samples, up to 3) the temporal feature curves.
+        candidates: The bounds of their straight pieces, in samples.
+    """
+
+    motion: Motion
+    curves: Floats
+    candidates: Ints
+
+    @classmethod
+    def of(cls, motion: Motion, progress: Progress) -> "Outline":
+        reach = max(2, round(_NEIGHBOURHOOD_SECONDS / 2 * motion.rate))
+        shapes = Shapes.of(motion.pose, reach, part(progress, 0, 0.3))
+        dimension = min(round(dimension_of(shapes)), _MOST_CURVES)
+        warp = shapes.warp(dimension)
+        reaches = neighbourhood_reaches(warp, reach)
+        curves = feature_curves(motion.pose, warp, reaches, dimension, part(progress, 0.3, 1))
+        pieces = round(motion.samples / motion.rate / _PIECE_SECONDS)
+        return cls(motion, curves, bottom_up(curves, pieces))
+
+    def cut(self, scores: Floats, delta_seconds: float, epsilon: float) -> Tiling:
+        """Steps 5 to 9. The segments have no classes yet."""
+        motion, summits = self.motion, self.curves.argmax(axis=0)
+        cuts = select_cuts(scores, self.candidates, delta_seconds * motion.rate, epsilon, summits)
+        bounds = motion.frames_at(np.concatenate([[0], cuts, [motion.samples]]))
+        # Even odds at half a standard deviation above the mean.
+        deviations = (scores[cuts] - scores.mean()) / (scores.std() or 1)
+        confidence = (1 + np.tanh(deviations - 0.5)) / 2
+        return Tiling(bounds, np.zeros(len(cuts) + 1, np.int64), np.append(1.0, confidence))
+
+
+def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
+    """Cut at the given delta. With none given, cut at one delta for each level."""
+    outline = Outline.of(motion, part(progress, 0, 0.5))
+    delta = settings.min_seconds or ACTION_DELTA
+    scores = cut_scores(motion, delta, part(progress, 0.5, 0.7))
+    pieces = outline.cut(scores, delta, settings.epsilon)
+    details = group(motion, pieces.bounds, pieces.confidence, settings).details
+    if settings.min_seconds is None:
+        move_scores = cut_scores(motion, MOVE_DELTA, part(progress, 0.8, 1))
+        moves = outline.cut(move_scores, MOVE_DELTA, settings.epsilon)
+        gap = MOVE_DELTA / 2 * motion.fps
+        details = {
+            key: (actions, _inside(actions, moves, gap)) for key, (actions, _) in details.items()
+        }
+        scores = move_scores if settings.level == "moves" else scores
+    # Scores lie between samples, half a step before the curves.
+    warp = replace(motion.curve(scores[:-1, None]), start=0.0)
+    return Draft(details, {"warp": warp, "features": motion.curve(outline.curves)})
+
+
+def _inside(actions: Tiling, moves: Tiling, gap: float) -> Tiling:
+    """Fit moves into actions, whose cuts replace any within `gap` frames and whose classes they take."""
+    starts = moves.bounds[:-1]
+    owners = np.searchsorted(actions.bounds, starts, side="right") - 1
+    clear = (starts - actions.bounds[owners] > gap) & (actions.bounds[owners + 1] - starts > gap)
+    bounds = np.concatenate([actions.bounds[:-1], starts[clear]])
+    classes = np.concatenate([actions.classes, actions.classes[owners[clear]]])
+    confidence = np.concatenate([actions.confidence, moves.confidence[clear]])
+    order = np.argsort(bounds)
+    return Tiling(np.append(bounds[order], actions.bounds[-1]), classes[order], confidence[order])
