@@ -70,7 +70,9 @@ class Cues:
 def running_cues(motion: Motion) -> Floats:
     """Return (samples + 1, cues): each cue's integral over time, up to each bound."""
     rate = motion.rate
-    cues = dict.fromkeys((cue.name for cue in fields(Cues)), np.zeros(motion.samples))
+    cues: dict[str, Floats] = dict.fromkeys(
+        (cue.name for cue in fields(Cues)), np.zeros(motion.samples)
+    )
     cues["seconds"] = np.ones(motion.samples)
     pose = smoothed(motion.pose, 2 * _JITTER_SECONDS * rate)
     cues["motion"] = np.linalg.norm(np.gradient(pose, axis=0), axis=1) * rate

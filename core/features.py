@@ -91,13 +91,11 @@ class Motion:
 
     def frames_at(self, bounds: Floats | Ints) -> Ints:
         """Convert bounds between samples into bounds between frames."""
-        bounds = np.asarray(bounds)
         frames = np.where(bounds >= self.samples, self.frames, np.rint(bounds * self.step))
         return np.clip(frames, 0, self.frames).astype(np.int64)
 
     def samples_at(self, frames: Ints) -> Ints:
         """Convert bounds between frames into the nearest bounds between samples."""
-        frames = np.asarray(frames)
         bounds = np.where(frames >= self.frames, self.samples, np.rint(frames / self.step))
         return np.clip(bounds, 0, self.samples).astype(np.int64)
 
@@ -166,7 +164,7 @@ def _series_path(series: Floats) -> Floats:
     varying = series[:, np.ptp(series, axis=0) > 0]
     _check_moves(varying.shape[1])
     centred = varying - varying.mean(axis=0, dtype=np.float64)
-    scaled = centred / centred.std(axis=0) * (_SERIES_SPREAD / np.sqrt(varying.shape[1]))
+    scaled: Floats = centred / centred.std(axis=0) * (_SERIES_SPREAD / np.sqrt(varying.shape[1]))
     return scaled if scaled.shape[1] <= _COMPONENTS else scaled @ principal_axes(scaled)
 
 
@@ -179,7 +177,7 @@ def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int] | None) -
     joints = np.flatnonzero(weights)
     if chosen is not None:
         # From where each chosen chain hangs, so that the rest of the body does not carry it.
-        top = {}
+        top: dict[int, int] = {}
         for joint in chosen:
             top[joint] = top.get(take.parents[joint], joint)
         anchors = [top[joint] for joint in joints]

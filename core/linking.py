@@ -91,7 +91,7 @@ def _sample(segmentations: Sequence[Segmentation], space: Space) -> list[Signatu
 def _clusters(pool: list[_Class], count: int | None) -> Ints:
     """Average linkage, slower to join groups that the takes themselves told apart."""
     points, sizes = np.array([c.point for c in pool]), np.array([c.size for c in pool])
-    groups = np.arange(len(pool))
+    groups: Ints = np.arange(len(pool))
     if len(pool) > _MOST_GROUPS:
         groups = found_groups(points, sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)

@@ -69,7 +69,8 @@ def _renamed(levels: Levels, names: Mapping[str, str], reserved: Collection[str]
 
 def split_by_name(levels: Levels, pieces: Segments) -> Levels:
     """Split each action whose moves lie in pieces of two names. A piece named "" has no say."""
-    actions, moves = [], []
+    actions: list[Segment] = []
+    moves: list[Segment] = []
     for action in levels.actions:
         first, last = (index_at(levels.moves, frame) for frame in (action.start, action.end - 1))
         inside = levels.moves[first : last + 1]

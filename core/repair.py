@@ -23,7 +23,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
         if lost.all():
             raise TakecutError("every value in the take is missing")
         flat = _bridged(flat, lost)
-        notes.append(f"Bridged missing values in {_listed(lost.any(axis=1), first_frame)}.")
+        notes.append(f"Bridged missing values in {_listed(lost.max(axis=1), first_frame)}.")
     spikes = _spikes(flat, _extent(flat.reshape(take.values.shape)))
     if spikes.any() and not spikes.all():
         flat = _bridged(flat, np.broadcast_to(spikes[:, None], flat.shape))

@@ -77,7 +77,7 @@ class Skeleton:
 
     def chain_lengths(self) -> Floats:
         """Return (joints,) the length of the chain that each bone is in, from where it forks."""
-        lengths = self.reach.copy()
+        lengths: Floats = self.reach.copy()
         for joint, children in enumerate(self._children[:-1]):
             if children:
                 lengths[max(children, key=lambda child: self.reach[child])] = lengths[joint]

@@ -68,7 +68,7 @@ class Vocabulary:
                 f"{_SPACES[name]} of {n} channels" for name, n in (self.space, trace.space)
             )
             raise TakecutError(f"{segmentation.take}: the vocabulary is for {ours}, not {theirs}")
-        names = {}
+        names: dict[str, str] = {}
         for level, found in trace.classes().items():
             names |= self._recognised(found, level)
         return self._parted(relabelled(segmentation, names, self.names), trace)

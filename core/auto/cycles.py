@@ -85,9 +85,8 @@ def _cycles_of_class(
         cut_scores=cut_scores,
         initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in first_cuts],
     )
-    decoded = fit.decode(sequences, cut_scores=cut_scores)
     for action, span, phase, period, segments in zip(
-        actions, spans, phases, periods, decoded, strict=True
+        actions, spans, phases, periods, fit.segments, strict=True
     ):
         inner = np.array([one.start for one in segments[1:]], dtype=int)
         cuts = span.start + between_samples(phase, inner)
@@ -117,7 +116,7 @@ def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> F
             return None
         moved = points(along[None] @ motion.limbs[inside])[0, :, 1:].sum(axis=1)
         lean = (moved[FEET] + moved[KNEES] - moved[HANDS] / 5) @ [1, -1]
-    return axis if lean > 0 else -axis
+    return np.asarray(axis if lean > 0 else -axis)
 
 
 def _regular_runs(

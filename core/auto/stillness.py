@@ -62,9 +62,8 @@ class Stillness:
         active = np.repeat((still < 0.5) & (lasting < 0.5), lengths)
         for start, end in _spans((self.poses > 0) & active, _T_POSE_SECONDS * self.fps):
             label = actions.classes.max() + self.poses[start]
-            before, after = actions.bounds[
-                np.searchsorted(actions.bounds, [start + 1, end]) - [1, 0]
-            ]
+            before = actions.bounds[actions.bounds <= start][-1]
+            after = actions.bounds[actions.bounds >= end][0]
             if start - before < sliver:
                 start = before
             if after - end < sliver:
