@@ -7,9 +7,13 @@ _handles: list[object] = []
 
 def execute(arguments: list[str]) -> int:
     """Run the command with these arguments, and return its exit code."""
+    from ..core.batch.workers import serve
     from ..core.cli import main
-    from .batch import BlenderCommand
+    from .batch import WORKER, BlenderCommand
 
+    if arguments == [WORKER]:
+        serve()
+        return 0
     return main(arguments, BlenderCommand())
 
 

@@ -98,21 +98,20 @@ def kill(scratch: Path) -> None:
         return {path.relative_to(out): path.read_bytes() for path in files}
 
     library, chance = scratch / "library", random.Random(0)
-    make_library(library, 24)
+    make_library(library, 16)
     for flags in (("--report", "--split"), ("--report", "--split", "--together")):
         seconds = measure(library, *flags)[0]
         kills = same = 0
         for _ in range(5):
             shutil.rmtree(scratch / "broken", ignore_errors=True)
-            while True:
+            for _ in range(3):
                 run = start(library, scratch / "broken", *flags)
-                try:
-                    run.wait(chance.uniform(0.1, 0.6) * seconds)
-                    break
-                except subprocess.TimeoutExpired:
-                    run.kill()
-                    run.wait()
-                    kills += 1
+                with suppress(subprocess.TimeoutExpired):
+                    run.wait(chance.uniform(0.1, 0.8) * seconds)
+                run.kill()
+                kills += run.wait() < 0
+            run = start(library, scratch / "broken", *flags)
+            run.wait()
             same += run.returncode == 0 and outputs(scratch / "broken") == outputs(scratch / "out")
         print(f"{' '.join(flags)}: {same} of 5 runs equal the unbroken one, after {kills} kills")
 

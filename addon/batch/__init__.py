@@ -13,6 +13,9 @@ from ..clips.settings import Request
 from .opening import read_input
 from .saving import BlenderOutputs, SplitAnything
 
+WORKER = "worker"
+"""The argument with which one Blender starts another to share its batch."""
+
 
 class BlenderCommand(Command):
     """Also reads FBX, glTF and .blend files, saves .blend files, and exports clips."""
@@ -32,7 +35,7 @@ class BlenderCommand(Command):
 
     def host(self, options: argparse.Namespace) -> Host:
         blender, extension = bpy.app.binary_path, __name__.rpartition(".addon.")[0]
-        worker = (blender, "--addons", extension, "--command", "takecut", "worker")
+        worker = (blender, "--addons", extension, "--command", "takecut", WORKER)
         # The bpy module has no executable to start, so it works alone.
         return Host(self.suffixes, read_input, worker if blender else (), options.action)
 

@@ -49,7 +49,7 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
         take = replace(take, repairs=(*take.repairs, note))
     stored = store.load(source)
     bpy.app.driver_namespace[_UNTOUCHED] = (path, source)
-    return Input(take, stored and review.with_drags(stored, scene))
+    return Input(take, review.with_drags(stored, scene) if stored else None)
 
 
 def open_take(path: Path, fps: float | None, action: str) -> Source:

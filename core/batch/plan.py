@@ -40,6 +40,12 @@ def read_file(path: Path, progress: Progress, fps: float | None, choice: str) ->
     return Input(read_take(path, progress, fps))
 
 
+def python_worker() -> tuple[str, ...]:
+    """Return the command for a Python that finds the same modules as this one."""
+    setup = f"import sys; sys.path[:] = {sys.path!a}"
+    return sys.executable, "-c", f"{setup}; from {__package__}.workers import serve; serve()"
+
+
 @dataclass(frozen=True)
 class Host:
     """The program that runs a batch: plain Python, unless Blender says otherwise.
@@ -51,7 +57,7 @@ class Host:
 
     suffixes: tuple[str, ...] = SUFFIXES
     read: Callable[[Path, Progress, float | None, str], Input] = read_file
-    worker: tuple[str, ...] = (sys.executable, "-P", "-m", "takecut", "worker")
+    worker: tuple[str, ...] = field(default_factory=python_worker)
     choice: str = ""
 
 
@@ -67,7 +73,7 @@ class Plan:
     exports: tuple[Export, ...] = ()
     overwrite: bool = False
     jobs: int | None = None
-    host: Host = Host()
+    host: Host = field(default_factory=Host)
 
 
 @dataclass(frozen=True)

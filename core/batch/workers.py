@@ -143,8 +143,6 @@ def serve() -> None:
     sys.stdout.flush()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a task prints must not pass for a reply
-    replies.write(_READY)
-    replies.flush()
 
     def progress(share: float) -> None:
         try:
@@ -153,6 +151,8 @@ def serve() -> None:
             raise Cancelled from None  # the parent was killed
 
     with suppress(EOFError, OSError, Cancelled, pickle.UnpicklingError), replies:
+        replies.write(_READY)
+        replies.flush()
         while True:
             _send(replies, [attempt(pickle.load(sys.stdin.buffer), progress)])
 

@@ -48,12 +48,4 @@ def _parser(segmenter: segment.Command) -> argparse.ArgumentParser:
         subparser = commands.add_parser(name, help=command.HELP, description=command.HELP)
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
-    commands.add_parser("worker").set_defaults(run=_serve)  # without `help`, so it is not listed
     return parser
-
-
-def _serve(options: argparse.Namespace) -> bool:
-    from ..batch.workers import serve
-
-    serve()
-    return True

@@ -67,7 +67,7 @@ function play(take, clip, colour) {
   frame();
 }
 
-function drawPose({ bytes: poses, parents, far }, at, colour) {
+function drawPose({ bytes: poses, parents, far, head }, at, colour) {
   const width = 2 * parents.length;
   const value = (index) => {
     const here = Math.floor(at) * width + index;
@@ -93,4 +93,9 @@ function drawPose({ bytes: poses, parents, far }, at, colour) {
     pen.globalAlpha = behind ? 0.45 : 1;
     pen.stroke();
   }
+  if (head === null) return;
+  pen.beginPath();
+  pen.arc(...point(head), 10, 0, 2 * Math.PI);
+  pen.fillStyle = colour;
+  pen.fill();
 }

@@ -34,7 +34,7 @@ def figure_of(take: Take) -> str:
     except TakecutError:
         return ""  # segmenting the take will say why
     joints, parents = _main_joints(take.parents, body)
-    flat = _seen_from_the_front(poses[:, joints] - poses[:, [body.root]], body)
+    flat = (poses[:, joints] - poses[:, [body.root]]) @ body.axes @ _VIEW
     heights = flat[..., 1] + (poses[:, body.root] @ body.up)[:, None]
     flat[..., 1] = heights - _floor(heights.min(axis=1))[:, None]
     scale = 230 / max(float(np.quantile(np.abs(flat * [2, 1]).max(axis=(1, 2)), 0.98)), 1e-9)
@@ -47,6 +47,7 @@ def figure_of(take: Take) -> str:
         {
             "step": step,
             "parents": parents,
+            "head": _head(flat, parents) if body.upright else None,
             "far": [joint in left for joint in joints],
             "poses": base64.b64encode(data.tobytes()).decode(),
         }
@@ -68,8 +69,11 @@ def _main_joints(parents: tuple[int, ...], body: Body) -> tuple[list[int], list[
     return joints, [nearest[joint] for joint in joints]
 
 
-def _seen_from_the_front(offsets: Floats, body: Body) -> Floats:
-    return np.asarray(offsets @ body.axes @ _VIEW)
+def _head(flat: Floats, parents: list[int]) -> int:
+    """Return the end of a chain that stays highest, and nearest the middle."""
+    ends = [joint for joint in range(len(parents)) if joint not in parents]
+    across = np.abs(flat[:, ends, 0] - flat[:, [parents[end] for end in ends], 0])
+    return ends[int(np.argmax(np.quantile(flat[:, ends, 1] - across, 0.2, axis=0)))]
 
 
 def _floor(lowest: Floats) -> Floats:

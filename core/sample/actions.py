@@ -78,7 +78,7 @@ class Timing:
 
 
 def _ease(share: Floats) -> Floats:
-    return np.asarray(1 - np.cos(np.pi * np.clip(share, 0, 1))) / 2
+    return np.asarray((1 - np.cos(np.pi * np.clip(share, 0, 1))) / 2)
 
 
 def _gait(timing: Timing, *, stride: float, swing: float, vigour: float) -> Controls:

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from tests.working_tree import module
+from tests.working_tree import ROOT, module
 
 from . import scenes
 
@@ -92,3 +92,11 @@ def test_each_broken_file_gets_one_line_and_the_rest_go_on(takecut):
     failed = [line.split(": ")[1] for line in errors.splitlines() if line.startswith("error: ")]
     assert (code, failed) == (1, ["a.fbx", "b.glb", "c.blend", "empty.blend"])
     assert "unexpected" not in errors and result("d").cuts
+
+
+def test_the_script_in_the_manual_runs(takecut):
+    page = (ROOT / "docs/batch.md").read_text(encoding="utf-8")
+    Path("takes").mkdir()
+    scenes.write_bvh(Path("takes/monday.bvh"))
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert len(scenes.stored(opened("monday.blend")).segments) == len(bpy.data.actions) - 1

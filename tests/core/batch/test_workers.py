@@ -1,6 +1,5 @@
 import os
 from functools import partial
-from pathlib import Path
 
 from takecut import TakecutError
 from takecut.batch.plan import Host
@@ -17,8 +16,7 @@ def task(what, progress):
     return 1.5 if what == "float" else os.getpid()
 
 
-def test_a_crash_or_a_fault_costs_only_its_own_task(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]), prepend=os.pathsep)
+def test_a_crash_or_a_fault_costs_only_its_own_task():
     tasks = [partial(task, what) for what in ("pid", "crash", "fail", "float", "pid")]
     shares = []
     with Workers(Host().worker, 2) as workers:

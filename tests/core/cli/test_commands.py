@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -128,3 +130,12 @@ def test_names_given_once_are_recognised_in_a_new_take(takecut, tmp_path, source
     assert takecut("segment b.bvh --out second --vocabulary names.json")[0] == 0
     rows = read_rows((tmp_path / "second/b.csv").read_text())
     assert [row.label for row in rows] == ["bob", "greet", "stroll"]
+
+
+def test_the_commands_in_the_manual_run(takecut):
+    page = (Path(__file__).parents[3] / "docs/batch.md").read_text(encoding="utf-8")
+    lines = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines()
+    assert len(lines) > 5
+    for line in lines:
+        one_job = " --jobs 1" if line.startswith("takecut segment") else ""
+        assert takecut(line.removeprefix("takecut ") + one_job)[0] == 0, line
