@@ -98,12 +98,11 @@ def _fit_cuts(
     found: set[int], needed: set[int], previous: Segments, known: Collection[int], sliver: float
 ) -> set[int]:
     """Choose one level's cuts. The user has seen those in `known`, so they are no slivers."""
-    firm = _firm_cuts(previous) | needed
-    added = sorted(firm - found)
-    cuts = firm | {
+    placed = sorted(_firm_cuts(previous) | (needed - found))
+    cuts = {*placed, *needed} | {
         cut
         for cut in found
-        if cut in known or not (_whole_around(previous, cut) or _nearest(added, cut, sliver))
+        if cut in known or not (_whole_around(previous, cut) or _nearest(placed, cut, sliver))
     }
     ordered = sorted(cuts)
     for end in _ends_of_names(previous):

@@ -226,5 +226,5 @@ def test_no_new_cut_lies_close_to_a_pinned_action_cut(seed):
     seen = {*starts(edited.actions)}
     for left, right in pairwise(keep_corrections(fresh, edited).actions[1:]):
         for pinned, other in ((left, right), (right, left)):
-            if pinned.pinned_cut and pinned.start not in starts(fresh.moves):
+            if pinned.pinned_cut:
                 assert other.start in seen or abs(other.start - pinned.start) >= FPS
