@@ -1,13 +1,14 @@
-"""Seams, foot slide and drift of the loops in $TAKECUT_DATA/actions.
+"""Seams, foot slide and drift of the loops in $TAKECUT_DATA/actions, and the time of 100 clips.
 
-    python benchmarks/loops.py [--each]
+    python benchmarks/clips.py [--each] [--bpy PYTHON_WITH_BPY]
 
 Loops are searched in each labelled walk, jog and jumping jack: in the whole action, and round each
-single cycle. Lengths are root-mean-square over the joints, in percent of body height.
+single cycle. Lengths are in percent of body height, and a seam's is an RMS over the joints.
 """
 
+import argparse
 import os
-import sys
+import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -41,6 +42,7 @@ class Figures:
     ankle_slide: float
     toe_slide: float
     drift: float
+    stray: float
 
 
 def labelled(path: Path, source: Source, level: Level) -> Segmentation:
@@ -110,6 +112,7 @@ def measure(source: Source, segment: Segment, clip: Clip, settings: ClipSettings
         *seam_ratios(positions(source, clip, in_place)),
         *added_slide(source, clip, settings),
         abs(hips[-1] - hips[0]),
+        np.abs(hips).max(),
     )
 
 
@@ -124,6 +127,10 @@ def loops(folder: Path, level: Level, rate: float | None) -> Iterator[tuple[Clip
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--each", action="store_true", help="print every loop")
+    parser.add_argument("--bpy", help="a Python with the bpy module, in which to time Make Clips")
+    options = parser.parse_args()
     folder = Path(os.environ["TAKECUT_DATA"]) / "actions"
     print("level, rate: loops; median seam at the boundaries -> searched; then the worst of each")
     levels: tuple[Level, ...] = ("actions", "moves")
@@ -138,11 +145,14 @@ def main() -> None:
                 f" velocity step {worst[3]:.2f} (over 1: {(table[:, 2:4] > 1).any(axis=1).sum()}),"
                 f" slide of ankles {worst[4]:.2f}% (over 1%: {(table[:, 4] > 1).sum()}),"
                 f" of toes {worst[5]:.2f}% (over 1%: {(table[:, 5] > 1).sum()}),"
-                f" in-place drift {worst[6]:.2f}%"
+                f" in place: drift {worst[6]:.3f}%, stray {worst[7]:.0f}% (median {middle[7]:.0f}%)"
             )
-            for clip, figures in results if "--each" in sys.argv else ():
+            for clip, figures in results if options.each else ():
                 values = np.round(list(vars(figures).values()), 2) if figures else "no loop"
                 print(f"    {clip.name:28}{values} {clip.loop}")
+    if options.bpy:
+        command = [options.bpy, "-m", "benchmarks.clips_in_blender"]
+        subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
 
 
 if __name__ == "__main__":

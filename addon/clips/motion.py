@@ -93,10 +93,12 @@ class Motion:
     def _curves(self, values: Floats, columns: list[int], stepped: set[int]) -> Iterator[Curve]:
         points = np.empty((len(columns), len(values), 2), np.float32)
         points[..., 0], points[..., 1] = np.arange(len(values)), values[:, columns].T
-        changing = np.ptp(points[..., 1], axis=1).tolist()
-        for column, keys, changes in zip(columns, points, changing, strict=True):
-            path, index = self._table.channels[column]
-            needed = keys if changes else keys[[0, -1]]
+        channels = self._table.channels
+        # The glTF exporter warns of a property whose curves have different numbers of keys.
+        changing = {channels[columns[row]][0] for row in np.flatnonzero(np.ptp(points[..., 1], 1))}
+        for column, keys in zip(columns, points, strict=True):
+            path, index = channels[column]
+            needed = keys if path in changing else keys[[0, -1]]
             yield Curve(path, index, self._table.groups[column], needed, column in stepped)
 
     def _poses(self, frames: Floats) -> Poses:

@@ -20,7 +20,7 @@ def chosen_segments(segmented: Segmented, context: Context) -> set[int]:
     armature, scene = segmented.source.armature, context.scene
     frames = []
     if segmented.source.is_shown:
-        own = filter(None, markers.owned(scene, markers.key_of(armature)))
+        own = filter(None, markers.owned(scene, markers.key_in(scene, armature)))
         frames += [marker.frame for marker in own if marker.select]
         picked = (s for track in strips.tracks_of(armature) for s in track.strips if s.select)
         middles = ((s.action_frame_start + s.action_frame_end) / 2 for s in picked)

@@ -1,6 +1,6 @@
 """The Clips sub-panel."""
 
-from bpy.types import Action, Context, UILayout
+from bpy.types import Action, Context, Scene, UILayout
 
 from .. import store
 from ..source import find_source
@@ -37,32 +37,33 @@ def draw(layout: UILayout, context: Context) -> None:
 
     if segmented.segmentation.fps_guessed:
         note = layout.box().column(align=True)
-        note.label(text="Speed stays as it is now", icon="ERROR")
+        note.label(text="The capture rate is a guess,", icon="ERROR")
+        note.label(text="so clips are not retimed", icon="BLANK1")
         note.operator("takecut.confirm_rate", text=f"Confirm {segmented.segmentation.fps:g} fps")
     buttons = layout.column(align=True)
     buttons.operator("takecut.make_clips", icon="ACTION")
     buttons.operator("takecut.export_clips", text="Export Clips...", icon="EXPORT")
     if clips := library.clips_of(segmented.source):
-        _list(layout.box().column(align=True), clips, scene_fps(context.scene))
+        _list(layout.box().column(align=True), clips, context.scene)
 
 
-def _list(layout: UILayout, clips: list[Action], fps: float) -> None:
+def _list(layout: UILayout, clips: list[Action], scene: Scene) -> None:
     for action in clips[:_LISTED]:
         layout.label(text=action.name, icon="FILE_REFRESH" if action.use_cyclic else "ACTION")
         about = layout.row()
         about.active = False
-        about.label(text=_facts(action, fps), icon="BLANK1")
+        about.label(text=_facts(action, scene), icon="BLANK1")
     if len(clips) > _LISTED:
         layout.label(text=f"and {len(clips) - _LISTED} more", icon="BLANK1")
 
 
-def _facts(action: Action, fps: float) -> str:
+def _facts(action: Action, scene: Scene) -> str:
     record, (first, last) = action.takecut_clip, action.frame_range
     facts = [f"{(last - first) / record.rate:.2f} s"]
-    if abs(record.rate - fps) > 0.01:
+    if abs(record.rate - scene_fps(scene)) > 0.01:
         facts.append(f"{record.rate:.5g} fps")
     if record.speed >= 0:
-        facts.append(f"speed {record.speed:.2f}")
+        facts.append(f"{record.speed * scene.unit_settings.scale_length:.2f} m/s")
     if record.score >= 0:
         facts.append(f"match {record.score:.0%}")
     return ", ".join(facts)

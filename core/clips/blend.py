@@ -13,8 +13,8 @@ _EASE_SECONDS = 0.15
 """A difference in velocity is taken out over this time on either side of the seam."""
 _DAMPING = 0.05
 """In leg lengths. It keeps a nearly straight knee from snapping."""
-_ANKLE_SHARE = 1 / 3
-"""A rigid foot cannot always hold both ankle and toe still; the ankle gives way by this much."""
+_MOST_GIVE = 0.01
+"""In leg lengths. A rigid foot cannot always hold ankle and toe still, so the two go halves."""
 _HEIGHT_WEIGHT = 0.3
 """A foot that is a little too high or low shows less than one that slides."""
 
@@ -50,25 +50,28 @@ def close_loop(source: Source, clip: Clip, poses: Poses, moves: Floats) -> Poses
             _meeting(rig.world(poses, joint)[:, :3, 3], shares[:, leg.end], moves) for joint in foot
         )
         if toes:
-            ankle += _ANKLE_SHARE * _overreach(rig, closed, leg, toes[-1] - ankle)
+            ankle += _give(source, closed, leg, toes[-1] - ankle)
         _reach(source, closed, leg, ankle)
         for joint, target in zip(foot[1:], toes, strict=True):
             _aim(rig, closed, joint, target)
 
-    _ease_seam(closed, clip.rate)
+    _ease_seam(rig, closed, clip.rate)
     if clip.phase:
         closed = closed.at(clip.order)
-        _ease_seam(closed, clip.rate)
+        _ease_seam(rig, closed, clip.rate)
     return closed
 
 
-def _ease_seam(poses: Poses, rate: float) -> None:
+def _ease_seam(rig: Rig, poses: Poses, rate: float) -> None:
+    """Let the seam accelerate like the frames beside it, but no harder than the loop's median."""
     reach = min(max(_EASE_SECONDS * rate, 3), (len(poses) - 1) / 2)
     if reach >= 3:
+        jolts = np.linalg.norm(np.diff(rig.positions(poses), 2, axis=0), axis=(1, 2)) + 1e-12
+        kept = min(float(np.median(jolts) / jolts[[0, -1]].max()), 1)
         steps = _between(poses.rotations[:-1], poses.rotations[1:])
-        poses.rotations[:] = poses.rotations @ _turn(_easing(steps, reach))
+        poses.rotations[:] = poses.rotations @ _turn(_easing(steps, reach, kept))
         for values in (poses.translations, poses.scales):
-            values += _easing(np.diff(values, axis=0), reach)
+            values += _easing(np.diff(values, axis=0), reach, kept)
     for values in (poses.rotations, poses.translations, poses.scales):
         values[-1] = values[0]
 
@@ -83,14 +86,14 @@ def _turn(vectors: Floats) -> Floats:
     return axis_angle_to_matrix(vectors, np.linalg.norm(vectors, axis=-1))
 
 
-def _easing(steps: Floats, reach: float) -> Floats:
-    """Return what to add so that the seam accelerates a quarter as hard as the frames beside it."""
-    excess = (steps[0] - steps[-1]) - (steps[1] - steps[0] + steps[-1] - steps[-2]) / 8
+def _easing(steps: Floats, reach: float, kept: float) -> Floats:
+    """Return what gives the seam `kept` of the acceleration of the frames beside it."""
+    excess = (steps[0] - steps[-1]) - kept * (steps[1] - steps[0] + steps[-1] - steps[-2]) / 2
     frames = np.arange(len(steps) + 1)
     from_seam = np.minimum(frames, frames[::-1])
     bump = from_seam * (1 - from_seam / reach).clip(0) ** 2
     # The bump's second difference is 2 bump[1] at the seam and bump[2] - 2 bump[1] beside it.
-    return np.asarray(bump[:, None, None] * excess / (bump[2] / 4 - 2.5 * bump[1]))
+    return np.asarray(bump[:, None, None] * excess / (kept * (bump[2] - 2 * bump[1]) - 2 * bump[1]))
 
 
 def _swing_shares(foot: Floats, planted: Bools) -> Floats:
@@ -107,11 +110,12 @@ def _meeting(points: Floats, shares: Floats, moves: Floats) -> Floats:
     return np.asarray(points + shares * (against @ (points[0] - points[-1])))
 
 
-def _overreach(rig: Rig, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
-    """Return the part of `wanted` (frames, 3), from ankle to toe, that the foot cannot span."""
-    foot = (rig.world(poses, leg.tip) - rig.world(poses, leg.end))[:, :3, 3]
+def _give(source: Source, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
+    """Return how the ankle gives way where the foot cannot span `wanted` (frames, 3) to its toe."""
+    foot = (source.rig.world(poses, leg.tip) - source.rig.world(poses, leg.end))[:, :3, 3]
     has, needs = (np.linalg.norm(some, axis=1, keepdims=True) for some in (foot, wanted))
-    return np.asarray(wanted * (1 - has / needs.clip(1e-12)))
+    most = _MOST_GIVE * source.body.size
+    return np.asarray(wanted / needs.clip(1e-12) * most * np.tanh((needs - has) / 2 / most))
 
 
 def _reach(source: Source, poses: Poses, leg: Limb, target: Floats) -> None:

@@ -100,16 +100,18 @@ def plan_clips(
 def _loop_of(source: Source, segmentation: Segmentation, index: int, foot: Foot) -> Loop | None:
     """Search an action for its best loop, or a move and its surroundings for one like it."""
     segment = segmentation.segments[index]
-    action = segmentation.actions[index_at(segmentation.actions, segment.start)]
-    first, last = max(action.start, source.first_frame), min(action.end, source.frames - 1)
     length = segment.end - segment.start
+    shortest, longest = (max(round(seconds * source.fps), 2) for seconds in _LOOP_SECONDS)
+    one_cycle = segmentation.level == "moves" and length <= longest
+    action = segmentation.actions[index_at(segmentation.actions, segment.start)]
+    within = action if one_cycle else segment
+    first, last = max(within.start, source.first_frame), min(within.end, source.frames - 1)
     on_foot = foot != "any" and is_gait(source.planted[segment.start : segment.end])
-    if segmentation.level == "moves":
+    if one_cycle:
         reach = length // 2 if on_foot else length // 3
         starts = np.arange(max(first, segment.start - reach), segment.start + reach + 1)
         lengths = range(max(round(0.7 * length), 2), round(1.3 * length) + 1)
     else:
-        shortest, longest = (max(round(seconds * source.fps), 2) for seconds in _LOOP_SECONDS)
         starts, lengths = np.arange(first, last), range(shortest, longest + 1)
     starts = starts[:: max(int(source.fps / 60), 1)]
     if on_foot:

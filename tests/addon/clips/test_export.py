@@ -123,3 +123,18 @@ def test_real_characters_come_back_as_they_were(name, tmp_path):
     cut_evenly(rig, 2, 24)
     bpy.ops.takecut.make_clips()
     assert_round_trips(rig, tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["glb", "fbx"])
+def test_the_skinned_mesh_comes_along_and_the_rest_of_the_scene_does_not(short, tmp_path, kind):
+    bpy.ops.mesh.primitive_plane_add()
+    bpy.ops.mesh.primitive_cube_add()
+    skin, name = bpy.context.object, short.name
+    skin.parent, skin.modifiers.new("Skin", "ARMATURE").object = short, short
+    skin.vertex_groups.new(name="Hips").add(range(8), 1, "REPLACE")
+    bpy.ops.takecut.make_clips()
+    bpy.ops.takecut.export_clips(directory=str(tmp_path), kind=kind)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    imported = import_file(*tmp_path.iterdir())
+    assert imported.name == name and "Plane" not in bpy.data.objects
+    assert bpy.data.objects["Cube"].find_armature() == imported

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -177,3 +178,15 @@ def test_what_cannot_be_done_is_refused_with_its_cause(rig):
     with pytest.raises(RuntimeError, match="keys have changed"):
         bpy.ops.takecut.make_clips()
     assert not clips(rig)
+
+
+def test_clips_saved_by_version_1_are_still_known():
+    """The file, from Blender 4.2, has two clips, of which the second was edited."""
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("version_1.blend")))
+    rig = bpy.context.object
+    assert names(rig) == ["take_part_01", "take_part_02"]
+    bpy.ops.takecut.make_clips()
+    assert sorted(names(rig)) == ["take_part_01", "take_part_02", "take_part_02_2"]
+    clips(rig)[0].takecut_clip.version = 2
+    with pytest.raises(RuntimeError, match="newer Takecut"):
+        bpy.ops.takecut.make_clips()

@@ -7,7 +7,10 @@ from takecut.clips.bvh import bvh_of, source_of, split_bvh
 from takecut.clips.plan import plan_clips
 from takecut.clips.settings import ClipSettings
 from takecut.clips.shape import foot_plants, shape, speed_of
+from takecut.edits import from_cuts
 from takecut.errors import TakecutError
+from takecut.formats.bvh import read_bvh
+from tests.real_data import DATA, needs_real_data
 
 from .takes import BVH, HEIGHT, SOURCE, TRUTH, turned, under_a_root
 
@@ -153,3 +156,13 @@ def test_a_file_made_from_matrices_puts_the_joints_there():
     worlds[5:, 1, :3, 3] += 0.1
     made = bvh_of(rig.names, rig.parents, worlds[0], worlds, 3)
     assert np.allclose(made.take().values, worlds[..., :3, 3], atol=1e-4)
+
+
+@needs_real_data
+def test_real_jumping_jacks_and_jogs_loop_after_one_cycle():
+    source = source_of(bvh := read_bvh(DATA / "actions" / "14_14.bvh"))
+    cuts = {0: "jack", 480: "jog", 1000: "other"}
+    segmentation = from_cuts("take", bvh.fps, bvh.frames, cuts)
+    jack, jog, _ = plan_clips(source, segmentation, ClipSettings(loops="cyclic"))
+    assert 1.0 < jack.seconds < 1.1
+    assert 0.68 < jog.seconds < 0.76
