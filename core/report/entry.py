@@ -85,7 +85,8 @@ def _bands(segmentation: Segmentation) -> dict[str, Entry]:
         if label == HOLD or length < 3:
             continue
         thin = -(-length // _BAND_POINTS)
-        channels = np.argsort(-np.concatenate(examples).std(axis=0))[:_BAND_CHANNELS]
+        typical = np.mean([e[:length] for e in examples if len(e) >= length], axis=0)
+        channels = np.argsort(-typical.std(axis=0))[:_BAND_CHANNELS]
         mean, variance = posterior([example[:length:thin, channels] for example in examples])
         spread = 2 * np.sqrt(variance)
         bands[label] = {

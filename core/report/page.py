@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
@@ -14,7 +15,11 @@ from .entry import Entry
 
 def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, shared: bool) -> str:
     """Return the report. `failures` are (file, cause); `shared` classes span the takes."""
-    labels = (row[2] for level in ("actions", "moves") for e in entries for row in e[level])
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for entry in entries:
+        for start, end, label, _ in (*entry["actions"], *entry["moves"]):
+            seconds[label] += (end - start) / entry["fps"]
+    labels = sorted(seconds, key=lambda label: -seconds[label])  # the first colours differ most
     colours = [(label, to_hex(c), to_hex(ink_on(c))) for label, c in class_colours(labels).items()]
     data = {
         "takes": entries,
