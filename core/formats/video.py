@@ -1,0 +1,62 @@
+"""A video file as a take: decoded by PyAV, one small grey frame at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import TakecutError
+from ..progress import Progress, ignore
+from ..take import Take, check_size
+from ..video import PIXELS, video_series
+from ..video.points import Image
+from ..video.words import WORDS
+from .files import reading
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
+
+# FFmpeg goes by a file's content, and some kinds, such as playlists, make it open other files.
+_CONTAINERS = {"format_whitelist": "mov,avi,matroska"}
+
+
+def read_video(path: Path, progress: Progress = ignore) -> Take:
+    """Return a series at the video's rate, with one row of visual words for each frame."""
+    with reading(path):
+        try:
+            import av
+        except ImportError:
+            raise TakecutError("reading video needs PyAV: pip install 'takecut[video]'") from None
+        with path.open("rb") as file:
+            try:
+                with av.open(file, "r", container_options=_CONTAINERS) as container:
+                    fps = _rate(container)
+                    series = video_series(_grey_frames(container, fps, progress), fps)
+            except av.FFmpegError as error:
+                raise TakecutError(f"not a video that can be decoded: {error.strerror}") from None
+    names = tuple(f"word {number + 1}" for number in range(WORDS))
+    return Take(series, fps, names=names, name=path.stem)
+
+
+def _rate(container: "InputContainer") -> float:
+    if not container.streams.video:
+        raise TakecutError("it holds no picture")
+    stream = container.streams.video[0]
+    if not (rate := stream.average_rate or stream.guessed_rate):
+        raise TakecutError("the video does not say its rate")
+    return float(rate)
+
+
+def _grey_frames(container: "InputContainer", fps: float, progress: Progress) -> Iterator[Image]:
+    from av.video.reformatter import VideoReformatter
+
+    stream = container.streams.video[0]
+    stream.thread_type = "AUTO"
+    expected = stream.frames or round((container.duration or 0) / 1e6 * fps)
+    check_size(expected, WORDS)
+    scaler, size = VideoReformatter(), None
+    for number, frame in enumerate(container.decode(stream)):
+        progress(min(number / expected, 1.0) if expected else 0.0)
+        if size is None:
+            scale = (PIXELS / (frame.width * frame.height)) ** 0.5
+            size = max(8, round(frame.width * scale)), max(8, round(frame.height * scale))
+        yield scaler.reformat(frame, *size, "gray", interpolation="AREA").to_ndarray()
