@@ -135,5 +135,5 @@ def _confidence(samples: Samples, bounds: Ints, spread_seconds: Floats) -> Float
     pairs = np.column_stack([segments[:-1], segments[1:]])
     costs = joining_costs(samples.moments(bounds, segments), pairs)
     unlike = costs**3 / (costs**3 + (CLASS_COST + CUT_COST) ** 3)
-    sharp: Floats = 1 / (1 + (spread_seconds / _TRANSITION_SECONDS) ** 2)
-    return sharp * np.append(1, unlike)
+    sharp = 1 / (1 + (spread_seconds / _TRANSITION_SECONDS) ** 2)
+    return np.asarray(sharp * np.append(1, unlike))
