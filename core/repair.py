@@ -50,6 +50,8 @@ def _extent(values: Floats) -> float:
 def _spikes(flat: Floats, extent: float) -> Bools:
     """Mark short runs of frames that leap away and back, or that leap at either end of the take."""
     frames = len(flat)
+    if frames < 8:  # too few to say what is usual
+        return np.zeros(frames, dtype=bool)
     # In blocks, so that no copy of a long take is made. steps[i] leads from frame i to i + 1.
     blocks = (np.diff(flat[at : at + 2049], axis=0) for at in range(0, frames, 2048))
     steps = np.concatenate([np.abs(block).max(axis=1, initial=0) for block in blocks])
