@@ -85,5 +85,5 @@ def test_a_browser_draws_it(page, tmp_path):
         (tmp_path / "report.html").as_uri(),
     ]
     drawn = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
-    assert "<h3>&lt;/script&gt;&lt;img" in drawn
+    assert re.search("<h3[^>]*>&lt;/script&gt;&lt;img", drawn)
     assert drawn.count("<article") == 2 and '<output id="shown">2 takes' in drawn
