@@ -7,6 +7,7 @@ _handles: list[object] = []
 
 def execute(arguments: list[str]) -> int:
     """Run the command with these arguments, and return its exit code."""
+    from ..core.batch.process import tune_process
     from ..core.batch.workers import serve
     from ..core.cli import main
     from .batch import WORKER, BlenderCommand
@@ -14,6 +15,8 @@ def execute(arguments: list[str]) -> int:
     if arguments == [WORKER]:
         serve()
         return 0
+    if bpy.app.binary_path:  # the bpy module lives in somebody else's process
+        tune_process()
     return main(arguments, BlenderCommand())
 
 

@@ -1,6 +1,5 @@
 """What a batch is asked to do, and what came of each take."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,16 +8,12 @@ from typing import TYPE_CHECKING
 from ..formats import SUFFIXES, read_take
 from ..progress import Progress
 from ..settings import Settings
+from .process import python_worker
 
 if TYPE_CHECKING:
     from ..segmentation import Segmentation
     from ..take import Take
     from ..vocabulary import Vocabulary
-
-ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-"""The environment in which numpy leaves the other cores alone."""
 
 Export = Callable[[Path, "Segmentation", Path], None]
 """Given an input and its result, writes more files into a folder that stands for the output folder.
@@ -38,12 +33,6 @@ class Input:
 def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Input:
     """Read a file that holds one take, and so leaves no choice."""
     return Input(read_take(path, progress, fps))
-
-
-def python_worker() -> tuple[str, ...]:
-    """Return the command for a Python that finds the same modules as this one."""
-    setup = f"import sys; sys.path[:] = {sys.path!a}"
-    return sys.executable, "-c", f"{setup}; from {__package__}.workers import serve; serve()"
 
 
 @dataclass(frozen=True)

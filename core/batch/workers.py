@@ -17,7 +17,7 @@ from typing import IO, Any, Self, TypeVar, cast
 
 from ..errors import Cancelled, TakecutError
 from ..progress import Progress
-from .plan import ONE_THREAD
+from .process import tune_process
 
 Result = TypeVar("Result")
 Task = Callable[[Progress], Result]
@@ -122,7 +122,6 @@ class _Worker:
             self._command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD,
         )
         assert process.stdin and process.stdout
         # Blender prints a greeting first.
@@ -139,6 +138,7 @@ class _Worker:
 
 def serve() -> None:
     """Be a worker: run the tasks that arrive on standard input, until it closes."""
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     sys.stdout.flush()
     replies = os.fdopen(os.dup(1), "wb")

@@ -2,11 +2,10 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 
-from ..batch.plan import ONE_THREAD
+from ..batch.process import tune_process
 from ..errors import TakecutError
 from . import sample, score, segment, vocabulary
 from .console import complain
@@ -16,8 +15,8 @@ FAILED, INTERRUPTED = 1, 130
 
 def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | None = None) -> int:
     """Run `takecut` and return its exit code. Blender gives a `segmenter` that can do more."""
-    if "numpy" not in sys.modules:
-        os.environ.update(ONE_THREAD | dict(os.environ))  # a batch fills the cores by itself
+    if arguments is None:  # run as a program, not called by one
+        tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
     try:

@@ -1,0 +1,24 @@
+"""Starting and tuning a process that does nothing but run Takecut."""
+
+import atexit
+import gc
+import os
+import sys
+
+_THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def tune_process() -> None:
+    """Set the process up for a batch. Call it before numpy loads, and never in somebody else's."""
+    for name in _THREAD_COUNTS:
+        os.environ.setdefault(name, "1")  # a batch fills the cores by itself
+    # Numba loads a great many objects that live until the end. Searching them for garbage as they
+    # arrive, and again at exit, would be a third of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def python_worker() -> tuple[str, ...]:
+    """Return the command for a Python that finds the same modules as this one."""
+    setup = f"import sys; sys.path[:] = {sys.path!a}"
+    return sys.executable, "-c", f"{setup}; from {__package__}.workers import serve; serve()"
