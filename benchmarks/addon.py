@@ -34,7 +34,7 @@ def launch(executable):
         blender = Blender(executable, Path(folder)).install(enable=False)
         outputs = [blender.run("-b", "--python-expr", ENABLE) for _ in range(1 + REPEATS)]
         first, *later = (float(text.split("seconds=")[1].split()[0]) for text in outputs)
-        report("Enabling for the first time, Python's byte-compiling included", first)
+        report("Enabling once installed, as Blender unpacks the wheels", first)
         report("Enabling", *later)
         blender.run("-b", "--python-expr", ENABLE + "bpy.ops.wm.save_userpref()")
         for part, window in WINDOWS.items():

@@ -108,10 +108,6 @@ def key_in(scene: Scene, armature: Object) -> str:
     return key if owner == armature else ""
 
 
-def key_of(armature: Object) -> str:
-    return key_in(bpy.context.scene, armature)
-
-
 def ensure_key(scene: Scene, armature: Object) -> str:
     key: str = armature.takecut.markers
     if not key or (key in scene.takecut_markers and not key_in(scene, armature)):

@@ -1,7 +1,9 @@
 """Real bpy, with the checkout enabled as an extension before any test module imports it."""
 
 import atexit
+import os
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -9,7 +11,22 @@ import pytest
 from tests import working_tree
 
 PROFILE = tempfile.mkdtemp(prefix="takecut-profile-")
-atexit.register(shutil.rmtree, PROFILE, ignore_errors=True)
+_statuses = []
+
+
+def pytest_sessionfinish(exitstatus):
+    _statuses.append(exitstatus)
+
+
+@atexit.register
+def _leave():
+    """Once it has exported glTF and run any numba code, bpy 4.5 hangs in its own teardown."""
+    shutil.rmtree(PROFILE, ignore_errors=True)
+    if _statuses:
+        sys.stdout.flush()
+        os._exit(_statuses[0])
+
+
 working_tree.enable(PROFILE)
 
 import bpy  # noqa: E402
