@@ -26,6 +26,8 @@ def read_video(path: Path, progress: Progress = ignore) -> Take:
             import av
         except ImportError:
             raise TakecutError("reading video needs PyAV: pip install 'takecut[video]'") from None
+        if not path.stat().st_size:
+            raise TakecutError("not a video: the file is empty")
         with path.open("rb") as file:
             try:
                 with av.open(file, "r", container_options=_CONTAINERS) as container:

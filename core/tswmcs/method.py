@@ -33,12 +33,12 @@ class Outline:
 
     Attributes:
         curves: (samples, up to 3) the temporal feature curves.
-        candidates: The bounds of their straight pieces, in samples.
+        knots: The bounds of their straight pieces, in samples.
     """
 
     motion: Motion
     curves: Floats
-    candidates: Ints
+    knots: Ints
 
     @classmethod
     def of(cls, motion: Motion, progress: Progress) -> "Outline":
@@ -51,10 +51,22 @@ class Outline:
         pieces = round(motion.samples / motion.rate / _PIECE_SECONDS)
         return cls(motion, curves, bottom_up(curves, pieces))
 
+    def candidates(self, scores: Floats) -> Ints:
+        """Return the knots of the curves and of the descriptor (section IV-C), in samples.
+
+        The curves alone will not do: over most of a long take they are flat, and have no knots.
+        """
+        knots = np.append(self.knots, bottom_up(scores[:-1, None], len(self.knots) - 1))
+        # Pieces are made of pairs of samples, so a peak may lie one sample from a knot.
+        beside = (knots + np.array([[0], [-1], [1]])).clip(0, len(scores) - 1)
+        return np.unique(beside[scores[beside].argmax(axis=0), np.arange(len(knots))])
+
     def cut(self, scores: Floats, delta_seconds: float, epsilon: float) -> Tiling:
         """Steps 5 to 9. The segments have no classes yet."""
         motion, summits = self.motion, self.curves.argmax(axis=0)
-        cuts = select_cuts(scores, self.candidates, delta_seconds * motion.rate, epsilon, summits)
+        cuts = select_cuts(
+            scores, self.candidates(scores), delta_seconds * motion.rate, epsilon, summits
+        )
         bounds = motion.frames_at(np.concatenate([[0], cuts, [motion.samples]]))
         # Even odds at half a standard deviation above the mean.
         deviations = (scores[cuts] - scores.mean()) / (scores.std() or 1)
@@ -83,7 +95,7 @@ def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
 
 
 def _inside(actions: Tiling, moves: Tiling, gap: float) -> Tiling:
-    """Fit moves into actions, whose cuts replace any within `gap` frames and whose classes they take."""
+    """Put moves inside actions, in their classes. An action's cut ousts any within `gap` frames."""
     starts = moves.bounds[:-1]
     owners = np.searchsorted(actions.bounds, starts, side="right") - 1
     clear = (starts - actions.bounds[owners] > gap) & (actions.bounds[owners + 1] - starts > gap)

@@ -33,4 +33,4 @@ def select_cuts(
     high = scores[cuts] >= scores.mean() + epsilon
     if summits is not None:
         high |= (np.abs(cuts[:, None] - summits) <= reach).any(axis=1)
-    return cuts[high]
+    return np.asarray(cuts[high])

@@ -46,7 +46,8 @@ class Shapes:
     def warp(self, dimension: int) -> Floats:
         """Equation 4, with equation 6 for its numerator."""
         flatness = np.where(self.radii > 0, self.shares[:, :dimension].sum(axis=1), 1.0)
-        return flatness / np.maximum(self.radii, _LEAST_RADIUS * self.radii.mean() or 1.0)
+        least = _LEAST_RADIUS * self.radii.mean() or 1.0
+        return np.asarray(flatness / np.maximum(self.radii, least))
 
 
 def local_warp(series: Floats, reach: int, dimension: int) -> Floats:

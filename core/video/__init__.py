@@ -6,8 +6,6 @@ grey frames -> interest points -> descriptors -> visual words -> a histogram for
 from collections.abc import Iterable
 from itertools import count
 
-import numpy as np
-
 from ..arrays import Floats
 from ..errors import TakecutError
 from .points import Image, described_points
@@ -18,7 +16,9 @@ __all__ = ["PIXELS", "video_series"]
 PIXELS = 160 * 120
 """The size of frame for which the detector's scales are set."""
 
+# Faster video is thinned to about this rate, for which the detector's scales are set.
 _RATE = 25.0
+_FEWEST_FRAMES = 16
 # Fewer interest points than this are a glitch or a cut between stills, not a motion.
 _FEWEST_POINTS = 32
 
@@ -35,8 +35,8 @@ def video_series(frames: Iterable[Image], fps: float) -> Floats:
     looked_at = (frame for frame, number in zip(frames, numbers, strict=False) if not number % step)
     times, descriptors = described_points(looked_at)
     total = next(numbers)
-    if not total:
-        raise TakecutError("the video has no frames")
+    if total < _FEWEST_FRAMES * step:
+        raise TakecutError(f"{total} frames is too short to cut: it takes {_FEWEST_FRAMES * step}")
     if len(times) < _FEWEST_POINTS:
         raise TakecutError("nothing moves in this video")
     series = histograms(times, descriptors, -(-total // step), fps / step)

@@ -40,7 +40,8 @@ def described_points(frames: Iterable[Image]) -> tuple[Ints, NDArray[np.uint8]]:
         slopes = gradients(volume)
         points = interest_points(cornerness(slopes))
         times.append(first + points[0] + _MARGIN)
-        descriptors.append(describe(slopes, points * [[1], [2], [2]] + [[3], [0], [0]]))
+        frame, row, column = points
+        descriptors.append(describe(slopes, np.array([frame + 3, 2 * row, 2 * column])))
     return np.concatenate(times), np.concatenate(descriptors)
 
 
@@ -69,7 +70,7 @@ def cornerness(slopes: Floats) -> Floats:
     """Return Harris's measure in three dimensions, at half the size and for four frames fewer.
 
     It is high only where the picture varies in every direction of space and time: where a corner
-    starts, stops or turns. A still scene and a steady pan score nothing.
+    starts, stops or turns. A still scene scores nothing, and a steady pan little.
     """
 
     def moment(first: int, second: int) -> Floats:
@@ -128,4 +129,5 @@ def describe(slopes: Floats, points: Ints) -> NDArray[np.uint8]:
     sums = np.bincount(bins.ravel(), np.abs(t).ravel(), len(bins) * DESCRIPTOR_SIZE)
     sums = sums.reshape(-1, DESCRIPTOR_SIZE)
     sums = sums + sums[:, _MIRROR]
-    return np.rint(255 * np.sqrt(sums / (sums.sum(axis=1, keepdims=True) + 1e-9))).astype(np.uint8)
+    shares = sums / (sums.sum(axis=1, keepdims=True) + 1e-9)
+    return np.asarray(np.rint(255 * np.sqrt(shares)), dtype=np.uint8)

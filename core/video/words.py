@@ -23,7 +23,7 @@ def histograms(times: Ints, descriptors: NDArray[np.uint8], frames: int, fps: fl
     words = np.concatenate([nearest(batch.astype(np.float32), centres) for batch in batches])
     counts = np.bincount(times * WORDS + words, minlength=frames * WORDS).reshape(frames, WORDS)
     rates = smoothed(counts * float(fps), _BLUR_SECONDS * fps)
-    return np.sqrt(rates / (rates.sum(axis=1, keepdims=True) + _FEW_POINTS))
+    return np.asarray(np.sqrt(rates / (rates.sum(axis=1, keepdims=True) + _FEW_POINTS)))
 
 
 def vocabulary(descriptors: Floats) -> Floats:
