@@ -1,7 +1,8 @@
 """Keeps each segmentation with its action, so that it goes wherever the action goes.
 
-A record holds two texts in core's JSON format. `found` has the bulky parts that only Segment
-changes. `current` has the segments, and is all that a correction rewrites.
+A record holds two documents in core's JSON format. `current` has the segments, and is all that a
+correction rewrites. `found` has the bulk, which only Segment changes: every Detail, and the curves.
+It lies in a hidden text block, because in the action it would make undo copy all the keys.
 """
 
 import os
@@ -9,8 +10,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from bpy.props import FloatProperty, IntProperty, StringProperty
-from bpy.types import Action, PropertyGroup
+import bpy
+from bpy.props import FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Action, PropertyGroup, Text
 
 from ..core.errors import TakecutError
 from . import versions
@@ -29,7 +31,7 @@ class TakecutRecord(PropertyGroup):
     version: IntProperty()
     slot: IntProperty(description="The slot's handle")
     fps: FloatProperty(description="The capture rate, or 0 where it is not known for sure")
-    found: StringProperty()
+    found: PointerProperty(type=Text)
     found_id: StringProperty(description="Changes whenever `found` does")
     current: StringProperty()
     current_id: StringProperty(description="Changes whenever `current` does")
@@ -77,7 +79,7 @@ def load(source: Source) -> Segmented | None:
         from ..core.formats.results import from_json
 
         if not found:
-            found.append(from_json(record.found))
+            found.append(from_json(record.found.as_string() if record.found else record.current))
         bulk = {"details": found[0].details, "curves": found[0].curves}
         current.append(replace(from_json(record.current), **bulk))  # type: ignore[arg-type]
     first, step, frames = record.grid.split()
@@ -97,7 +99,10 @@ def save(source: Source, segmentation: "Segmentation", grid: Grid, fingerprint: 
     from ..core.formats.results import to_json
 
     record = _ensure_record(source)
-    record.found, record.found_id = to_json(segmentation), new_id()
+    _drop_found(record)
+    record.found, record.found_id = bpy.data.texts.new(".takecut"), new_id()
+    record.found.use_fake_user = False
+    record.found.from_string(to_json(segmentation))
     record.grid, record.fingerprint = f"{grid.first} {grid.step} {grid.frames}", fingerprint
     if not segmentation.fps_guessed:
         record.fps = segmentation.fps
@@ -122,6 +127,7 @@ def forget(source: Source) -> None:
     if record is None:
         return
     fps = record.fps
+    _drop_found(record)
     source.action.takecut.remove(list(source.action.takecut).index(record))
     if fps:
         set_capture_rate(source, fps)
@@ -153,6 +159,12 @@ def _record(action: Action, slot: versions.Slot) -> TakecutRecord | None:
         if versions.slot_with(action, record.slot) == slot:
             return record  # type: ignore[no-any-return]
     return None
+
+
+def _drop_found(record: TakecutRecord) -> None:
+    text, record.found = record.found, None
+    if text and not text.users:  # A copy of the action may share it.
+        bpy.data.texts.remove(text)
 
 
 def _ensure_record(source: Source) -> TakecutRecord:

@@ -81,42 +81,48 @@ def constrain():
 
 
 def click_to_markers():
-    """Return the seconds until the markers are there, and the longest stall."""
+    """Return the seconds until the markers are there, and the longest stall by two clocks.
+
+    The main thread's own processor time leaves out waiting for a window drawn in software.
+    """
     yield 0.5
     scene, start = driver.window().scene, time.perf_counter()
+    walls, threads, done = [start], [time.thread_time()], None
     call(bpy.ops.takecut.segment, "INVOKE_DEFAULT", True)
-    ticks, done = [start], None
     while done is None or time.perf_counter() < done + 0.5:
         yield 0.001
-        ticks.append(time.perf_counter())
-        done = done or (ticks[-1] if scene.timeline_markers else None)
+        walls.append(time.perf_counter())
+        threads.append(time.thread_time())
+        done = done or (walls[-1] if scene.timeline_markers else None)
     call(bpy.ops.takecut.clear, "EXEC_DEFAULT", True)
-    return done - start, max(later - earlier for earlier, later in pairwise(ticks))
+    return done - start, *(max(b - a for a, b in pairwise(ticks)) for ticks in (walls, threads))
+
+
+def report_clicks(what, repeats=1):
+    runs = []
+    for _ in range(repeats):
+        runs.append((yield from click_to_markers()))
+    rows = (what, "Longest stall in it", "Longest stall in it, by the main thread's clock")
+    for row, seconds in zip(rows, zip(*runs, strict=True), strict=True):
+        report(row, *seconds)
 
 
 def first_run():
     import_take()
     call(bpy.ops.wm.save_as_mainfile, filepath=str(FOLDER / "take.blend"))
-    seconds, stall = yield from click_to_markers()
-    report("First run ever, compilation included", seconds)
-    report("Longest stall in it", stall)
+    yield from report_clicks("First run ever, compilation included")
 
 
 def later_run():
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "take.blend"))
-    seconds, stall = yield from click_to_markers()
-    report("First run after a restart", seconds)
-    report("Longest stall in it", stall)
+    yield from report_clicks("First run after a restart")
     report("Baseline: Blender's import of the take", *(import_take() for _ in range(3)))
     report("Baseline: one redraw of the window", *(redraw() for _ in range(REPEATS)))
-    for what, change in (("bare rig", None), ("skinned", add_skin), ("constrained too", constrain)):
-        if change:
-            change()
-        runs = []
-        for _ in range(REPEATS):
-            runs.append((yield from click_to_markers()))
-        report(f"Click to markers, {what}", *(seconds for seconds, _ in runs))
-        report("Longest stall in it", *(stall for _, stall in runs))
+    yield from report_clicks("Click to markers", REPEATS)
+    add_skin()
+    yield from report_clicks("Click to markers, with a skinned mesh", REPEATS)
+    constrain()
+    yield from report_clicks("Click to markers, with a constraint too")
 
 
 def redraw():

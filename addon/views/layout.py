@@ -1,7 +1,7 @@
 """Which strips, on which tracks, play a segmented take exactly as its action played."""
 
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from bpy.types import NlaStrip, Scene
 
@@ -12,8 +12,7 @@ TRACK = "Takecut"
 UNSEGMENTED = "unsegmented"
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(NamedTuple):
     """One strip, which plays action frames `action_start` to `action_end` from `start` to `end`."""
 
     name: str

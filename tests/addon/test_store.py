@@ -12,7 +12,12 @@ from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, refusal, store, stored, strips
 
 takecut = bpy.ops.takecut
-CORRECTED = module("core.edits").set_class(module("core.edits").split(TRUTH, 50), 1, "stroll")
+edits, values = module("core.edits"), module("core.segmentation")
+CORRECTED = replace(
+    edits.set_class(edits.split(TRUTH, 50), 1, "stroll"),
+    details={0: values.Levels(TRUTH.actions, TRUTH.moves)},
+    curves={"warp": values.Curve([[0.5], [0.25]], 0, 2)},
+)
 
 
 def reopen(path):
@@ -74,12 +79,24 @@ def test_a_copy_of_the_action_has_its_own_segmentation(segmented, rig):
     assert (stored(other).classes[0], stored(rig).classes[0]) == ("stroll", "walk")
 
 
+def test_a_copy_outlasts_the_original_and_nothing_is_left_at_the_end(rig):
+    action = scenes.show(rig, CORRECTED).source.action
+    scenes.show(rig, CORRECTED)
+    copy = action.copy()
+    takecut.clear()
+    store._parsed.cache_clear()
+    rig.animation_data.action = copy
+    assert stored(rig) == CORRECTED
+    takecut.clear()
+    assert not bpy.data.texts
+
+
 def test_a_file_in_format_1_from_blender_4_2():
     reopen(Path(__file__).with_name("version_1.blend"))
     rig = bpy.context.object
     found = stored(rig)
     assert (found.names, found.cuts, found.fps) == (("walk 01", "hop 01"), (10,), 30)
-    assert found.actions[1].pinned_label
+    assert found.actions[1].pinned_label and found.details[0].actions[1].label == "jump"
     takecut.rename_class(name="stroll")
     assert_views_agree(rig)
     takecut.clear()
