@@ -74,6 +74,8 @@ def segment_together(
     from . import pipeline
 
     chosen = Settings(**settings)
+    if isinstance(sources, str) or not sources:
+        raise TakecutError("give a list of one or more takes")
     if chosen.method == "gp-hsmm":
         takes = [pipeline.prepare(source, chosen, part(progress, 0, 0)) for source in sources]
         drafts = pipeline.find([take.motion for take in takes], chosen, progress)

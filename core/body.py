@@ -1,6 +1,6 @@
 """Up, heading, size, left and right: found from structure and motion, never from bone names."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Body:
         weights: (joints,) each joint's share of the body, summing to 1; fingers count for little.
         legs, arms: (left, right), or None for a rig without two pairs of limbs. An animal's
             forelegs are its arms.
-        upright: Whether the body mostly has its shoulders above its hips.
+        upright: Whether the shoulders are above the hips for a good part of the take.
     """
 
     up: Floats
@@ -62,34 +62,32 @@ def find_body(take: Take) -> Body:
     inside = ~np.isnan(skeleton.depth)
     if not (longest := float(skeleton.depth[inside].max())):
         raise TakecutError("the skeleton has no bone of any length")
-    limbs = skeleton.legs_and_arms()
-    if limbs is None:
+    if skeleton.limbs is None:
         weights = _weights(skeleton, longest)
         trunk = weights @ poses.mean(axis=0) - poses[:, skeleton.root].mean(axis=0)
         up = _AXES[np.argmax(np.abs(_AXES[:3] @ trunk))]
         forward = np.broadcast_to(np.roll(up, 1), (take.frames, 3))
         return Body(up, skeleton.root, longest, forward, weights)
 
-    legs, arms = limbs
+    legs, arms = skeleton.limbs
     size = float(np.mean([skeleton.depth[leg.end] - skeleton.depth[leg.base] for leg in legs]))
-    up = _find_up(
-        poses[:, inside], _centre(poses, legs, "base") - _centre(poses, legs, "end"), size
-    )
-    trunk = _centre(poses, arms, "base") - _centre(poses, legs, "base")
+    hips, knees, ankles, toes = _midline(poses, legs)
+    up = _find_up(poses[:, inside], hips - ankles, size)
+    trunk = _midline(poses, arms)[0] - hips
     # Knees and toes point forward, and so does an animal's trunk.
-    knees = _centre(poses, legs, "middle") - _centre(poses, legs, "base") / 2
-    ahead = knees + _centre(poses, legs, "tip") - 1.5 * _centre(poses, legs, "end") + trunk / 2
+    ahead = knees - (hips + ankles) / 2 + toes - ankles + trunk / 2
     if np.sum(np.cross(_across(poses, legs), up) * ahead) < 0:
         legs = legs[::-1]
     if np.sum(_across(poses, legs) * _across(poses, arms)) < 0:
         arms = arms[::-1]
     forward = _level_directions(np.cross(_across(take.values, legs), up), up)
-    upright = bool(np.quantile(trunk @ up / np.linalg.norm(trunk, axis=1), 0.9) > 0.7)
+    upright = bool(np.mean(trunk @ up > 0.7 * np.linalg.norm(trunk, axis=1)) > 0.1)
     return Body(up, skeleton.root, size, forward, _weights(skeleton, size), legs, arms, upright)
 
 
-def _centre(poses: Floats, pair: Pair, part: str) -> Floats:
-    return (poses[:, getattr(pair[0], part)] + poses[:, getattr(pair[1], part)]) / 2
+def _midline(poses: Floats, pair: Pair) -> Floats:
+    """Return (4, frames, 3): half way between the two limbs' bases, middles, ends and tips."""
+    return np.asarray(poses[:, [astuple(limb) for limb in pair]].mean(axis=1).swapaxes(0, 1))
 
 
 def _across(poses: Floats, pair: Pair) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from .arrays import Floats, Ints
-from .features import Motion
+from .features import VELOCITY_SECONDS, Motion
 from .limbs import ARM, CHEST, FEET, HANDS, KNEES, STANDING, TRUNK, in_t_pose, points
 from .smoothing import smoothed
 
@@ -77,13 +77,13 @@ def running_cues(motion: Motion) -> Floats:
     pose = smoothed(motion.pose, 2 * _JITTER_SECONDS * rate)
     cues["motion"] = np.linalg.norm(np.gradient(pose, axis=0), axis=1) * rate
     if motion.body:
-        travel = smoothed(motion.travel, _JITTER_SECONDS * rate)
+        travel = smoothed(motion.limbs[:, -4:] / VELOCITY_SECONDS, _JITTER_SECONDS * rate)
         cues["travel"] = np.linalg.norm(smoothed(travel[:, :2], 0.2 * rate), axis=1)
         cues["climb"], cues["turn"] = travel[:, 2:].T
         cues["turning"] = np.abs(smoothed(travel[:, 3], 0.5 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
-    table = np.column_stack(list(cues.values())) / rate
+    table = np.column_stack([cues[cue.name] for cue in fields(Cues)]) / rate
     return np.vstack([np.zeros(table.shape[1]), np.cumsum(table, axis=0)])
 
 
@@ -128,7 +128,7 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
         "right_hand": hands[:, 1],
         "left_kick": kicks[:, 0],
         "right_kick": kicks[:, 1],
-        "knee_up": (np.abs(knees[:, 0, 2] - knees[:, 1, 2]) > 0.3),
+        "knee_up": (np.abs(knees[:, 0, 2] - knees[:, 1, 2]) > 0.3) & (hips > 0.8),
         "low": hips < 0.72,
         "seated": seated,
         "sitting_down": np.gradient(seated.astype(float)) * motion.rate,

@@ -24,6 +24,8 @@ _COMPONENTS = 16
 _SERIES_SPREAD = 0.8
 """A series has no leg to measure by, so it is scaled to vary as a vigorous body does."""
 _LEAST_MOTION = 1e-4
+_FASTEST = 20.0
+"""In leg lengths, or radians, a second. Anything faster is a splice between two recordings."""
 _BLOCK_FRAMES = 4096
 
 
@@ -38,6 +40,7 @@ class Motion:
         stride: (frames, 4) how far the root goes left, forward and up in each frame, and how far it
             turns left in radians. A series has no columns here.
         whole_body: It has legs and arms, and no bones were singled out.
+        travels: The root is among the bones looked at.
     """
 
     path: Floats
@@ -47,25 +50,29 @@ class Motion:
     fps_guessed: bool = False
     body: Body | None = None
     whole_body: bool = False
+    travels: bool = True
     wanted_rate: float = SAMPLE_RATE
 
     @classmethod
     def of(cls, take: Take, bones: tuple[str, ...] = ()) -> "Motion":
         """Describe a take with no lost values, looking only at `bones` if any are named."""
         chosen = _chosen(take, bones)
-        if not take.has_skeleton:
+        if max(take.parents, default=-1) < 0:  # a table, a prop, or loose markers
             if take.fps is None:
                 raise TakecutError("a table does not say its rate: give it with fps (--fps)")
-            series = take.values[:, chosen] if bones else take.values
+            series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)
         axes = body.axes
-        path = _pose_path(take, body, axes, chosen if bones else None)
-        stride = _stride(take, body, axes) * (not bones or body.root in chosen)
-        _check_moves(np.ptp(path, axis=0).max() + np.abs(stride).sum())
+        path = _pose_path(take, body, axes, chosen)
+        stride = _stride(take, body, axes)
+        travels = not bones or body.root in chosen
+        _check_moves(np.ptp(path, axis=0).max() + travels * np.abs(stride).sum())
         fps = take.fps or guess_fps(path, stride)
+        stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
         limbs = limb_positions(take, body, axes) if body.legs else path
-        return cls(path, limbs, stride, fps, take.fps is None, body, bool(body.legs and not bones))
+        whole_body = bool(body.legs and not bones)
+        return cls(path, limbs, stride, fps, take.fps is None, body, whole_body, travels)
 
     def at_rate(self, rate: float) -> "Motion":
         """Return the same motion with about `rate` samples a second, and never more than frames."""
@@ -110,8 +117,8 @@ class Motion:
 
     @cached_property
     def travel(self) -> Floats:
-        """(samples, 4) `stride` a second."""
-        return self._sampled(self.stride) * self.fps
+        """(samples, 4) `stride` a second; zero unless the root is looked at."""
+        return self.limbs[:, self.limb_path.shape[1] :] * (self.travels / VELOCITY_SECONDS)
 
     @cached_property
     def velocity(self) -> Floats:
@@ -120,8 +127,9 @@ class Motion:
 
     @cached_property
     def limbs(self) -> Floats:
-        """(samples, channels) `limb_path`, then `travel` times `VELOCITY_SECONDS`."""
-        return np.hstack([self._sampled(self.limb_path), self.travel * VELOCITY_SECONDS])
+        """(samples, channels) `limb_path`, then `stride` a second times `VELOCITY_SECONDS`."""
+        travel = self._sampled(self.stride) * (self.fps * VELOCITY_SECONDS)
+        return np.hstack([self._sampled(self.limb_path), travel])
 
     @cached_property
     def posture(self) -> Floats:
@@ -161,32 +169,32 @@ def _check_moves(amount: float) -> None:
 
 def _series_path(series: Floats) -> Floats:
     """Centre the columns and weigh them alike, since their units may differ."""
-    varying = series[:, np.ptp(series, axis=0) > 0]
+    ranges = np.ptp(series, axis=0)
+    varying = series[:, ranges > 1e-7 * ranges.max()]  # the rest is rounding
     _check_moves(varying.shape[1])
     centred = varying - varying.mean(axis=0, dtype=np.float64)
     scaled: Floats = centred / centred.std(axis=0) * (_SERIES_SPREAD / np.sqrt(varying.shape[1]))
     return scaled if scaled.shape[1] <= _COMPONENTS else scaled @ principal_axes(scaled)
 
 
-def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int] | None) -> Floats:
-    weights, anchors = body.weights, [body.root]
-    if chosen is not None:
-        weights = np.zeros(len(weights))
-        weights[chosen] = body.weights[chosen] + 1e-6
-        weights /= weights.sum()
-    joints = np.flatnonzero(weights)
-    if chosen is not None:
-        # From where each chosen chain hangs, so that the rest of the body does not carry it.
-        top: dict[int, int] = {}
+def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int]) -> Floats:
+    joints, anchors, size = np.flatnonzero(body.weights), [body.root], body.size
+    weights = body.weights[joints]
+    if chosen:
+        # Each chosen chain is measured from where it hangs, and against its own size.
+        tops: dict[int, int] = {}
         for joint in chosen:
-            top[joint] = top.get(take.parents[joint], joint)
-        anchors = [top[joint] for joint in joints]
-    scale = (np.sqrt(weights[joints]) / body.size).astype(np.float32)[:, None]
+            tops[joint] = tops.get(take.parents[joint], joint)
+        joints, anchors = np.array(chosen), list(tops.values())
+        weights = (body.weights[joints] + 1e-6) / (body.weights[joints] + 1e-6).sum()
+        reach = weights @ np.linalg.norm(take.values[0, joints] - take.values[0, anchors], axis=1)
+        size = 2 * float(reach) or size
+    scale = (np.sqrt(weights) / size).astype(np.float32)[:, None]
 
     def poses(frames: slice) -> Floats:
         block = take.values[frames]
-        local = (block[:, joints] - block[:, anchors]) @ axes[frames]
-        if chosen is None:
+        local = (block.take(joints, axis=1) - block[:, anchors]) @ axes[frames]
+        if not chosen:
             local[:, :, 2] -= local[:, :, 2].min(axis=1, keepdims=True)  # sitting lowers the body
         return np.asarray(local * scale).reshape(len(local), -1)
 
@@ -199,8 +207,9 @@ def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int] | None) -
 
 def principal_axes(centred: Floats, count: int = _COMPONENTS) -> Floats:
     """Return (columns, count), the largest first."""
-    axes: Floats = np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1]
-    return axes
+    if centred.shape[1] > len(centred):
+        return np.asarray(np.linalg.svd(centred, full_matrices=False)[2][:count].T)
+    return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1])
 
 
 def _stride(take: Take, body: Body, axes: Floats) -> Floats:

@@ -1,4 +1,7 @@
-"""What kind of motion some cues describe. Where unsure, the answer is a plain one."""
+"""What kind of motion some cues describe. Where unsure, the answer is a plain one.
+
+Each number is in its cue's unit, and lies in the gap between real takes of that kind and of others.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -9,8 +12,8 @@ from .features import Motion
 
 _STILL, _CALM = 0.08, 0.3
 """Speeds of the pose, in leg lengths a second."""
-_FASTEST_WALK = 2.2
-"""In leg lengths a second: a Froude number of about a half."""
+_SLOWEST_RUN, _FASTEST_WALK = 1.0, 2.2
+"""In leg lengths a second; the second is a Froude number of about a half."""
 
 
 def describer(motions: Sequence[Motion]) -> Callable[[Cues], str]:
@@ -57,8 +60,9 @@ def _gait(cues: Cues) -> str | None:
         return None
     way = " backward" if cues.tread < 0 else ""
     # On the spot, the speed of the feet stands in for that of the hips.
-    if cues.airborne > 0.05 or max(cues.travel, np.sqrt(cues.scissor)) > _FASTEST_WALK:
-        return "run" + way
+    speed = max(cues.travel, np.sqrt(cues.scissor))
+    if cues.airborne > 0.05 or speed > _FASTEST_WALK:
+        return "run" + way if speed > _SLOWEST_RUN else None
     return "walk" + way if cues.scissor > 3 * cues.together else None
 
 

@@ -74,12 +74,12 @@ def _comparable_classes(
         space = (f"pose {take}", 0) if trace.space[0] == "pose" else trace.space
         if space not in unit_of:
             unit_of[space] = units(space, _sample(segmentations[take:], trace.space))
-        actions, gestures = trace.classes().values()
-        found = actions | gestures
+        classes = trace.classes()
+        found = classes["actions"] | classes["moves"]
         points, sizes = embedded(list(found.values()), unit_of[space])
         for label, point, size in zip(found, points.astype(np.float32), sizes, strict=True):
             member = _Class(take, label, found[label].seconds, point, size)
-            pools[space, "" if label in actions else kind_of(label)].append(member)
+            pools[space, "" if label in classes["actions"] else kind_of(label)].append(member)
     return pools
 
 

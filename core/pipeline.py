@@ -36,6 +36,8 @@ class Prepared:
 
 def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
     """Read the take, keep the chosen frames, mend them, and describe their motion."""
+    if not isinstance(source, Take | str | PathLike):
+        raise TakecutError("give a path or a Take; an array goes in as Take(values, fps)")
     take = source if isinstance(source, Take) else read_take(Path(source), progress, settings.fps)
     start, end = settings.start_frame or 0, settings.end_frame
     try:
@@ -69,8 +71,6 @@ def finish(
     takes: Sequence[Prepared], drafts: Sequence[Draft], settings: Settings
 ) -> list[Segmentation]:
     """Name the classes, which the drafts share, and put everything in source frames."""
-    if not takes:
-        return []
     names = name_classes([take.motion for take in takes], drafts)
     results = []
     for take, draft in zip(takes, drafts, strict=True):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, Ints
 from .errors import TakecutError
 from .take import Take
 
@@ -13,72 +13,97 @@ _SPIKE_RATIO = 6.0
 """A spike's leap is this many times the frame-to-frame steps round it..."""
 _SPIKE_SHARE = 0.05
 """...and at least this share of the extent of the body, or of the series' range."""
+_CONTEXT_FRAMES = 6
+_BLOCK_FRAMES = 2048
 
 
 def repaired(take: Take, first_frame: int = 0) -> Take:
     """Return the take with each faulty frame bridged from its neighbours, and say so."""
     flat = take.values.reshape(take.frames, -1)
     notes = []
-    if not np.isfinite(flat.sum()) and (lost := ~np.isfinite(flat)).any():
-        if lost.all():
-            raise TakecutError("every value in the take is missing")
+    if (lost := _lost(take)) is not None:
         flat = _bridged(flat, lost)
+        for joint in np.flatnonzero(lost[:, ::3].min(axis=0)) if take.has_skeleton else ():
+            joints = flat.reshape(take.values.shape)
+            joints[:, joint] = joints[:, max(take.parents[joint], 0)]  # never seen
         notes.append(f"Bridged missing values in {_listed(lost.max(axis=1), first_frame)}.")
-    spikes = _spikes(flat, _extent(flat.reshape(take.values.shape)))
-    if spikes.any() and not spikes.all():
-        flat = _bridged(flat, np.broadcast_to(spikes[:, None], flat.shape))
-        if spikes[0]:
-            leading = int(np.argmin(spikes))
-            notes.append(
-                f"Ignored a leading reference pose in {_listed(spikes[:leading], first_frame)}."
-            )
-            spikes[:leading] = False
-        if spikes.any():
-            notes.append(f"Bridged spikes in {_listed(spikes, first_frame)}.")
+    if take.frames > _CONTEXT_FRAMES + 1:
+        least = _SPIKE_SHARE * _extent(flat.reshape(take.values.shape))
+        steps = _steps(flat)
+        leaps = _leaps(steps, least)
+        spikes = _spikes(flat, steps, leaps)
+        leading = np.arange(take.frames) < _reference_frames(flat, leaps, spikes, least)
+        for faulty, note in (
+            (leading, "Ignored a leading reference pose"),
+            (spikes, "Bridged spikes"),
+        ):
+            if faulty.any():
+                flat = _bridged(flat, np.broadcast_to(faulty[:, None], flat.shape))
+                notes.append(f"{note} in {_listed(faulty, first_frame)}.")
     if not notes:
         return take
     return replace(take, values=flat.reshape(take.values.shape), repairs=(*take.repairs, *notes))
 
 
+def _lost(take: Take) -> Bools | None:
+    """Return (frames, values) that are no numbers, or lie in a frame of nothing but zeros."""
+    flat = take.values.reshape(take.frames, -1)
+    blank = np.flatnonzero((flat[:, -1] == 0) & take.has_skeleton)
+    blank = blank[~flat[blank].any(axis=1)]
+    if np.isfinite(flat.sum()) and (len(blank) == 0 or len(take.parents) == 1):
+        return None
+    lost: Bools = ~np.isfinite(flat)
+    lost[blank] = True
+    if lost.all():
+        raise TakecutError("every value in the take is missing")
+    return lost if lost.any() else None
+
+
 def _extent(values: Floats) -> float:
     some = values[:: max(1, len(values) // 200)]
-    if values.ndim == 3:
+    if values.ndim == 3 and values.shape[1] > 1:
         return float(np.median(np.ptp(some, axis=1).max(axis=1)))
     return float(np.subtract(*np.quantile(some, [0.95, 0.05], axis=0)).max())
 
 
-def _spikes(flat: Floats, extent: float) -> Bools:
-    """Mark short runs of frames that leap away and back, or that leap at either end of the take."""
-    frames = len(flat)
-    if frames < 8:  # too few to say what is usual
-        return np.zeros(frames, dtype=bool)
-    # In blocks, so that no copy of a long take is made. steps[i] leads from frame i to i + 1.
-    blocks = (np.diff(flat[at : at + 2049], axis=0) for at in range(0, frames, 2048))
-    steps = np.concatenate([np.abs(block).max(axis=1, initial=0) for block in blocks])
-    large = np.flatnonzero(steps > _SPIKE_SHARE * extent)
-    around = np.abs(large[:, None] + np.arange(-6, 7))
+def _steps(flat: Floats) -> Floats:
+    """Return (frames - 1,) the most that any value changes. In blocks, to copy no long take."""
+    blocks = (flat[at : at + _BLOCK_FRAMES + 1] for at in range(0, len(flat), _BLOCK_FRAMES))
+    return np.concatenate([np.abs(np.diff(b, axis=0)).max(axis=1, initial=0) for b in blocks])
+
+
+def _leaps(steps: Floats, least: float) -> Ints:
+    """Return the frames that are reached by a step far larger than those round it."""
+    large = np.flatnonzero(steps > least)
+    around = np.abs(large[:, None] + np.arange(-_CONTEXT_FRAMES, _CONTEXT_FRAMES + 1))
     around = np.minimum(around, 2 * (len(steps) - 1) - around)
-    leaps = large[steps[large] > _SPIKE_RATIO * np.median(steps[around], axis=1)] + 1
-    beside = np.pad(steps, 1)
-    spikes = np.zeros(frames, dtype=bool)
+    return np.asarray(large[steps[large] > _SPIKE_RATIO * np.median(steps[around], axis=1)] + 1)
+
+
+def _spikes(flat: Floats, steps: Floats, leaps: Ints) -> Bools:
+    """Mark the short runs of frames that leap away and back, and a last frame that leaps."""
+    into = np.pad(steps, 1)  # into[i] leads to frame i
+    spikes = np.zeros(len(flat), dtype=bool)
     for index, start in enumerate(leaps):
         for end in leaps[index + 1 : index + 1 + _LONGEST_SPIKE_FRAMES]:
+            if end - start > _LONGEST_SPIKE_FRAMES:
+                break
             # A real jab gathers speed, and takes time to stop.
-            others = (beside[start - 1], beside[end + 1], *steps[start : end - 1])
-            sudden = max(others) < steps[start - 1] / 3
-            back = np.abs(flat[end] - flat[start - 1]).max() < steps[start - 1] / 2
-            if end - start <= _LONGEST_SPIKE_FRAMES and sudden and back:
+            sudden = max(into[start - 1], *into[start + 1 : end], into[end + 1]) < into[start] / 3
+            if sudden and np.abs(flat[end] - flat[start - 1]).max() < into[start] / 2:
                 spikes[start:end] = True
                 break
-    if len(leaps) and leaps[-1] == frames - 1 and not spikes[-2]:
-        spikes[-1] = True
-    if len(leaps) and leaps[0] <= _LONGEST_SPIKE_FRAMES and not spikes[leaps[0]]:
-        spikes[: leaps[0]] = True
-    # At a low rate the feet outpace the arms' leap out of a T-pose, so judge each value alone.
-    opening = np.abs(np.diff(flat[:7], axis=0))
-    usual = np.maximum(_SPIKE_RATIO * opening[1:].max(axis=0), _SPIKE_SHARE * extent)
-    spikes[0] |= not spikes[1] and (opening[0] > usual).any()
+    spikes[-1] = len(flat) - 1 in leaps and not spikes[-2]
     return spikes
+
+
+def _reference_frames(flat: Floats, leaps: Ints, spikes: Bools, least: float) -> int:
+    """Return how many frames come before a leap at the very start."""
+    if len(leaps) and leaps[0] <= _LONGEST_SPIKE_FRAMES:
+        return 0 if spikes[leaps[0]] else int(leaps[0])
+    # At a low rate the feet outpace the arms' leap out of a T-pose, so judge each value alone.
+    first, *next_ones = np.abs(np.diff(flat[: _CONTEXT_FRAMES + 1], axis=0))
+    return int((first > np.maximum(_SPIKE_RATIO * np.max(next_ones, axis=0), least)).any())
 
 
 def _bridged(flat: Floats, faulty: Bools) -> Floats:

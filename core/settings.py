@@ -102,7 +102,7 @@ class Settings:
     def __post_init__(self) -> None:
         if isinstance(self.bones, str):
             raise TakecutError(f"bones must be a list of names: use [{self.bones!r}]")
-        object.__setattr__(self, "bones", tuple(self.bones))
+        object.__setattr__(self, "bones", tuple(self.bones or ()))
         for declared in fields(self):
             value = getattr(self, declared.name)
             if value is not None or declared.default is not None:

@@ -21,6 +21,7 @@ _LEG_WEIGHT, _CHEST_WEIGHT, _TRAVEL_WEIGHT = 1.25, 2.0, 3.0
 _MEAN_WEIGHT = 0.35
 _FLOOR = 0.03
 _LEAST_SIZE = 0.25
+_MOST_CHANNELS = 256
 
 Space = tuple[str, int]
 """The name and the width of a trace. Only traces of one space can be compared."""
@@ -45,6 +46,10 @@ class Trace:
     def __init__(self, segmentation: Segmentation) -> None:
         if (curve := segmentation.trace) is None:
             raise TakecutError(f"{segmentation.take}: holds no motion to compare; segment it again")
+        if curve.values.shape[1] > _MOST_CHANNELS:
+            raise TakecutError(
+                f"{segmentation.take}: past {_MOST_CHANNELS} columns, takes cannot be compared"
+            )
         name = next(name for name, kept in segmentation.curves.items() if kept is curve)
         self._segmentation = segmentation
         self.curve, self.rate = curve, segmentation.fps / curve.step

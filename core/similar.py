@@ -35,10 +35,10 @@ class Match:
 
 
 def find_similar(
-    segmentation: Segmentation, start: int, end: int, others: Sequence[Segmentation] = ()
+    segmentation: Segmentation, start: float, end: float, others: Sequence[Segmentation] = ()
 ) -> list[Match]:
     """Return the other occurrences of these source frames, the most alike first."""
-    start, end = max(start, segmentation.start), min(end, segmentation.end)
+    start, end = max(round(start), segmentation.start), min(round(end), segmentation.end)
     if start >= end:
         raise TakecutError("the range lies outside the take")
     home = Trace(segmentation)

@@ -13,6 +13,8 @@ _BRANCH_SHARE = 0.08
 _MIRROR_LIKENESS = 0.8
 """The shorter of a left and a right limb is at least this share of the longer."""
 
+_MOST_FORKS = 24
+
 
 @dataclass(frozen=True)
 class Limb:
@@ -25,6 +27,8 @@ class Limb:
 
 
 Pair = tuple[Limb, Limb]
+Fork = tuple[int, int]
+"""The first joints of two branches that mirror each other."""
 
 
 class Skeleton:
@@ -33,7 +37,9 @@ class Skeleton:
     Attributes:
         lengths: (joints,) of the bone from each joint's parent.
         reach: (joints,) length of that bone and of the longest chain below it.
-        root: The first joint at which the body branches. Static roots and controls lie outside it.
+        limbs: The legs and the arms, if it has both; which is left is not known here.
+        root: Where legs and trunk meet, or else the first joint at which the body branches. Static
+            roots and controls lie outside it.
         depth: (joints,) distance along the bones from the root; NaN outside the body.
     """
 
@@ -52,12 +58,20 @@ class Skeleton:
             if children := self._children[joint]:
                 self.reach[joint] += self.reach[children].max()
                 self._below[joint] = (self._below[children] + self.lengths[children]).sum()
-        self.root = self._find_root()
-        self.depth = np.full(len(parents), np.nan)
-        self.depth[self.root] = 0
-        for joint in range(self.root + 1, len(parents)):
-            if parents[joint] >= 0:
-                self.depth[joint] = self.depth[parents[joint]] + self.lengths[joint]
+        self._hang_from(self._find_root())
+        self.limbs: tuple[Pair, Pair] | None = None
+        if (forks := self._legs_and_arms()) is not None:
+            legs, arms = forks
+            self._hang_from(self._meeting(legs[0], arms[0]))
+            self.limbs = self._pair(legs), self._pair(arms)
+
+    def _hang_from(self, root: int) -> None:
+        self.root = root
+        self.depth = np.full(len(self._parents), np.nan)
+        self.depth[root] = 0
+        for joint, parent in enumerate(self._parents):
+            if joint > root and parent >= 0:
+                self.depth[joint] = self.depth[parent] + self.lengths[joint]
 
     def _find_root(self) -> int:
         joint = max(self._children[-1], key=lambda top: self._below[top])
@@ -83,28 +97,46 @@ class Skeleton:
                 lengths[max(children, key=lambda child: self.reach[child])] = lengths[joint]
         return lengths
 
-    def legs_and_arms(self) -> tuple[Pair, Pair] | None:
+    def _legs_and_arms(self) -> tuple[Fork, Fork] | None:
         """Return the long mirrored pair nearest the root and the longest one beyond, or None."""
-        pairs = self._mirrored_branches()
-        if not pairs:
-            return None
-        legs = max(pairs, key=lambda pair: self.reach[pair[0]] - self.depth[self._parents[pair[0]]])
-        beyond = [
-            pair
-            for pair in pairs
-            if self.depth[self._parents[pair[0]]] > self.depth[self._parents[legs[0]]]
-            and self.reach[pair[0]] > self.reach[legs[0]] / 3
-        ]
-        if not beyond:
-            return None
-        arms = max(beyond, key=lambda pair: self.reach[pair[0]])
-        limbs = [self._limb(joint) for joint in (*legs, *arms)]
-        return (limbs[0], limbs[1]), (limbs[2], limbs[3])
 
-    def _mirrored_branches(self) -> list[tuple[int, int]]:
-        def likeness(pair: tuple[int, int]) -> float:
-            sizes = np.array([self.reach[list(pair)], (self._below + self.lengths)[list(pair)]])
-            return float((sizes.min(axis=1) / sizes.max(axis=1)).min())
+        def reach(fork: Fork) -> float:
+            return float(self.reach[fork[0]])
+
+        def depth(fork: Fork) -> float:
+            return float(self.depth[self._parents[fork[0]]])
+
+        def holds(outer: Fork, inner: Fork) -> bool:
+            below = inner != outer and self._meeting(outer[0], inner[0]) in outer
+            return below and 3 * reach(inner) > reach(outer) - self.lengths[outer[0]]
+
+        forks = sorted(self._mirrored_branches(), key=reach, reverse=True)[:_MOST_FORKS]
+        # Two copies of the body, as control rigs have, mirror each other but are no limbs.
+        forks = [outer for outer in forks if not any(holds(outer, inner) for inner in forks)]
+        if not forks:
+            return None
+        legs = max(forks, key=lambda fork: reach(fork) - depth(fork))
+        beyond = [f for f in forks if depth(f) > depth(legs) and 3 * reach(f) > reach(legs)]
+        longest = [fork for fork in beyond if reach(fork) > _MIRROR_LIKENESS * reach(beyond[0])]
+        if not longest:
+            return None
+        return legs, max(longest, key=lambda fork: self._meeting(legs[0], fork[0]))
+
+    def _meeting(self, a: int, b: int) -> int:
+        """Return the lowest joint that is above or at both."""
+        while a != b:
+            a, b = min(a, b), self._parents[max(a, b)]
+        return a
+
+    def _pair(self, fork: Fork) -> Pair:
+        return self._limb(fork[0]), self._limb(fork[1])
+
+    def _mirrored_branches(self) -> list[Fork]:
+        sizes = self.reach, self._below + self.lengths
+
+        def likeness(pair: Fork) -> float:
+            a, b = pair
+            return float(min(min(size[a], size[b]) / max(size[a], size[b]) for size in sizes))
 
         pairs = []
         for joint in np.flatnonzero(~np.isnan(self.depth)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..draft import Tiling
+from ..errors import TakecutError
 from ..features import VELOCITY_SECONDS, Motion, principal_axes
 from ..progress import Progress, part
 from ..settings import Settings
@@ -22,6 +23,7 @@ SHARED_VARIANCE = 0.06
 
 _STARTING_SECONDS = (1.5, 2.2)
 """The search starts from one class per this long, once for each, and keeps the better result."""
+_BRIEFEST_SECONDS = 0.5
 _WINDOW_SECONDS = 40.0
 _TRANSITION_SECONDS = 1.0
 _SURE_NATS = 10.0
@@ -50,6 +52,8 @@ def find_actions(
     samples = action_samples(motion)
     least = (settings.min_seconds or 0) * motion.rate if settings.level == "actions" else 0
     settle = partial(_settled, samples, max(1, round(least or SHORTEST_SECONDS * motion.rate)))
+    if (settings.classes or 1) > max(1, len(samples) / motion.rate / _BRIEFEST_SECONDS):
+        raise TakecutError(f"the take is too short for {settings.classes} classes of action")
     searches = []
     for index, seconds in enumerate(_STARTING_SECONDS):
         count = max(round(len(samples) / motion.rate / seconds), settings.classes or 1)

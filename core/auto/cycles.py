@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..gphsmm import GPHSMM
 from ..limbs import FEET, HANDS, KNEES, STANDING, points
 from ..progress import Progress
 from ..smoothing import at_bounds, between_samples, smoothed
+from ..spans import spans_where
 from .partition import LengthPrior, partition
 from .period import find_period
 
@@ -25,6 +27,9 @@ CENTRED = 0.4
 _DRIFT_SECONDS = 1.5
 _MARGIN_CYCLES = 0.4
 """Looked at beyond an action's ends, so that its first and last cycle can be whole."""
+_LEAST_REPEATING = 1 / 3
+"""Of a class's time, for its other actions to be given the same period."""
+_STRICTNESS = 6.0
 _PHASE_NATS = 3.0
 _COMPONENTS = 4
 _SWEEPS = 2
@@ -55,45 +60,52 @@ def find_cycles(motion: Motion, actions: Tiling, seed: int, progress: Progress) 
 
 
 def _cycles_of_class(
-    motion: Motion, state: Floats, spans: list[slice], seed: int
+    motion: Motion, state: Floats, actions: list[slice], seed: int
 ) -> Iterator[Cycles]:
-    own = [find_period(state[span], motion.rate) for span in spans]
-    repeating = [span for span, period in zip(spans, own, strict=True) if period]
-    if 3 * sum(s.stop - s.start for s in repeating) <= sum(s.stop - s.start for s in spans):
+    own = [find_period(state[action], motion.rate) for action in actions]
+    repeating = [action for action, period in zip(actions, own, strict=True) if period]
+    inside = np.r_[(slice(0), *repeating)]
+    if len(inside) <= _LEAST_REPEATING * len(np.r_[tuple(actions)]):
         return
-    usual = float(np.median([period for period in own if period]))
-    inside = np.r_[tuple(repeating)]
+    usual = median(period for period in own if period)
     swing = state[:, : motion.pose.shape[1]]
-    axis = _phase_axis(motion, swing, inside, usual)
-    if axis is None:
+    if (axis := _phase_axis(motion, swing, inside, usual)) is None:
         return
+    basis = principal_axes(state[inside] - state[inside].mean(axis=0), _COMPONENTS)
+
     margin = round(_MARGIN_CYCLES * usual)
-    actions, spans = spans, [slice(max(0, s.start - margin), s.stop + margin) for s in spans]
+    spans = [slice(max(0, action.start - margin), action.stop + margin) for action in actions]
     periods = [period or usual for period in own]
     phases = [at_bounds(smoothed(swing[span] @ axis, usual / 16)) for span in spans]
-    basis = principal_axes(state[inside] - state[inside].mean(axis=0), _COMPONENTS)
-    sequences = [state[span] @ basis for span in spans]
-
-    cut_scores = [_PHASE_NATS * phase[:-1] for phase in phases]
-    first_cuts = [
-        partition(phase, LengthPrior(period, strictness=6.0, open_ends=True))[0].tolist()
-        for phase, period in zip(phases, periods, strict=True)
-    ]
-    shortest, longest = int(min(periods) / MOST_STRETCH), int(max(periods) * MOST_STRETCH) + 1
-    fit = GPHSMM(1, shortest, usual, longest, _SWEEPS, restarts=1, seed=seed, threads=1).fit(
-        sequences,
-        cut_scores=cut_scores,
-        initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in first_cuts],
-    )
-    for action, span, phase, period, segments in zip(
-        actions, spans, phases, periods, fit.segments, strict=True
-    ):
-        inner = np.array([one.start for one in segments[1:]], dtype=int)
-        cuts = span.start + between_samples(phase, inner)
+    fitted = _fitted_cuts([state[span] @ basis for span in spans], phases, periods, seed)
+    for action, span, period, inner in zip(actions, spans, periods, fitted, strict=True):
+        cuts = span.start + inner
         # An action that starts or ends at rest has no peak there, yet a cycle does.
         ends = [e for e in (action.start, action.stop) if (np.abs(cuts - e) > period / 2).all()]
         for run, match in _regular_runs(state, basis, np.sort(np.append(cuts, ends)), period):
             yield Cycles(motion.frames_at(run), at_bounds(match))
+
+
+def _fitted_cuts(
+    sequences: list[Floats], phases: list[Floats], periods: list[float], seed: int
+) -> Iterator[Floats]:
+    """Fit one class of GP-HSMM, starting from the peaks of the phase, and yield each one's cuts."""
+    peaks = [
+        partition(phase, LengthPrior(period, _STRICTNESS, open_ends=True))[0].tolist()
+        for phase, period in zip(phases, periods, strict=True)
+    ]
+    lengths = (
+        int(min(periods) / MOST_STRETCH),
+        median(periods),
+        int(max(periods) * MOST_STRETCH) + 1,
+    )
+    fit = GPHSMM(1, *lengths, sweeps=_SWEEPS, restarts=1, seed=seed, threads=1).fit(
+        sequences,
+        cut_scores=[_PHASE_NATS * phase[:-1] for phase in phases],
+        initial=[[(start, end, 0) for start, end in pairwise(cuts)] for cuts in peaks],
+    )
+    for phase, segments in zip(phases, fit.segments, strict=True):
+        yield between_samples(phase, np.array([one.start for one in segments[1:]], dtype=int))
 
 
 def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> Floats | None:
@@ -132,5 +144,5 @@ def _regular_runs(
     usual = np.median(shapes, axis=0)
     match = 2 * shapes @ usual / (np.square(shapes).sum(axis=1) + usual @ usual + 1e-12)
     regular = (match > LEAST_MATCH) & (np.abs(np.log(lengths / period)) < np.log(MOST_STRETCH))
-    for first, last in np.flatnonzero(np.diff(regular, prepend=False, append=False)).reshape(-1, 2):
+    for first, last in spans_where(regular):
         yield cuts[first : last + 1], match[first:last]

@@ -1,5 +1,6 @@
 """Which stillness is an action: a T-pose, or one of more than about 3 s. The rest are holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,13 @@ from ..arrays import Bools, Ints
 from ..draft import Tiling
 from ..features import Motion
 from ..limbs import in_t_pose
+from ..spans import spans_where
 from .rests import STILL_SPEED, Rests
 
 _IDLE_SECONDS = 3.0
 _T_POSE_SECONDS = 0.3
 _SLIVER_SECONDS = 1.0
+_CONFIDENCE = 0.9
 _SAME_POSE = 0.15
 """In leg lengths."""
 
@@ -34,8 +37,8 @@ class Stillness:
         poses = np.zeros(motion.samples, dtype=np.int64)
         known = np.empty((0, motion.pose.shape[1]))
         spans = [
-            *_spans(still, _IDLE_SECONDS * motion.rate),
-            *_spans(posing, _T_POSE_SECONDS * motion.rate),
+            *spans_where(still, _IDLE_SECONDS * motion.rate),
+            *spans_where(posing, _T_POSE_SECONDS * motion.rate),
         ]
         for start, end in spans:
             pose = motion.pose[start:end].mean(axis=0)
@@ -53,35 +56,27 @@ class Stillness:
             np.add.reduceat(flags, actions.bounds[:-1], dtype=np.int64) / lengths
             for flags in (self.still, self.poses > 0)
         )
-        sliver = _SLIVER_SECONDS * self.fps
-        pauses = (still > 0.75) & (lengths < _IDLE_SECONDS * self.fps)
-        for index in np.flatnonzero((pauses | (lengths < sliver)) & (lasting == 0)):
+        least = np.where(still > 0.75, _IDLE_SECONDS, _SLIVER_SECONDS) * self.fps
+        for index in np.flatnonzero((lengths < least) & (lasting == 0)):
             start, end = actions.bounds[index : index + 2]
             classes[start:end] = classes[start - 1 if start else min(end, len(classes) - 1)]
         # An action that is mostly still stands for its stillness already.
         active = np.repeat((still < 0.5) & (lasting < 0.5), lengths)
-        for start, end in _spans((self.poses > 0) & active, _T_POSE_SECONDS * self.fps):
-            label = actions.classes.max() + self.poses[start]
-            before = actions.bounds[actions.bounds <= start][-1]
-            after = actions.bounds[actions.bounds >= end][0]
-            if start - before < sliver:
-                start = before
-            if after - end < sliver:
-                end = after
-            if end - start >= _IDLE_SECONDS * self.fps or not self._beside(active, start, end):
-                classes[start:end] = label
+        for start, end, pose in self._inside(actions.bounds, active):
+            classes[start:end] = actions.classes.max() + pose
+
         starts = np.flatnonzero(np.diff(classes, prepend=-1))
-        found = dict(zip(actions.bounds.tolist(), actions.confidence.tolist(), strict=False))
-        confidence = np.array([found.get(start, 0.9) for start in starts.tolist()])
+        known = dict(zip(actions.bounds[:-1].tolist(), actions.confidence.tolist(), strict=True))
+        confidence = np.array([known.get(start, _CONFIDENCE) for start in starts.tolist()])
         return Tiling(np.append(starts, len(classes)), classes[starts], confidence)
 
-    @staticmethod
-    def _beside(active: Bools, start: int, end: int) -> bool:
-        """Whether these frames are only the overhang of a still action next to them."""
-        return not active[max(start - 1, 0) : end + 1].all()
-
-
-def _spans(flags: Bools, shortest: float) -> Ints:
-    """Return (spans, 2): where the flags hold for at least so long."""
-    spans = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    return spans[spans[:, 1] - spans[:, 0] >= shortest]
+    def _inside(self, bounds: Ints, active: Bools) -> Iterator[tuple[int, int, int]]:
+        """Yield the frames and pose of each stillness in the active frames, leaving no sliver."""
+        sliver = _SLIVER_SECONDS * self.fps
+        for first, last in spans_where((self.poses > 0) & active, _T_POSE_SECONDS * self.fps):
+            before, after = bounds[bounds <= first][-1], bounds[bounds >= last][0]
+            start = before if first - before < sliver else first
+            end = after if after - last < sliver else last
+            overhang = not active[max(start - 1, 0) : end + 1].all()  # of a still action beside it
+            if end - start >= _IDLE_SECONDS * self.fps or not overhang:
+                yield start, end, self.poses[first]

@@ -23,6 +23,23 @@ def under_static_root(take):
     return Take(values, take.fps, (-1, *(parent + 1 for parent in take.parents)))
 
 
+def with_ik_targets(take):
+    """As in Unreal's rigs: under a static root, two chains that follow the hands and feet."""
+    rig = under_static_root(take)
+    body = find_body(take)
+    hands, feet = ([limb.end + 1 for limb in pair] for pair in (body.arms, body.legs))
+    first = len(rig.parents)
+    values = np.concatenate([rig.values, rig.values[:, [0, *feet, 0, hands[0], *hands]]], axis=1)
+    parents = (0, first, first, 0, first + 3, first + 4, first + 4)
+    return Take(values, take.fps, (*rig.parents, *parents))
+
+
+def twice_under_one_root(take):
+    rig = under_static_root(take)
+    again = (parent and parent + len(take.parents) for parent in rig.parents[1:])
+    return Take(np.concatenate([rig.values, take.values], axis=1), take.fps, (*rig.parents, *again))
+
+
 CHANGES = {
     "in centimetres": lambda take: replace(take, values=100 * take.values),
     "moved": lambda take: replace(take, values=take.values + np.array([30, -4, 7])),
@@ -31,6 +48,8 @@ CHANGES = {
     "upside down": lambda take: turned(take, "x", 180),
     "nameless": lambda take: replace(take, names=()),
     "static root": under_static_root,
+    "IK targets": with_ik_targets,
+    "control rig": twice_under_one_root,
 }
 
 
@@ -78,3 +97,11 @@ def test_real_rigs_have_their_left_limbs_found(path):
     assert knee in {"leftleg", "leftknee", "leftlowleg", "lshin"}
     assert elbow in {"leftforearm", "leftelbow", "leftlowarm", "lforearm"}
     assert body.upright == ("dog" not in path.stem)
+
+
+def test_a_prop_with_no_bones_is_cut_as_a_series():
+    time = np.arange(600) / 30
+    path = np.column_stack(
+        [np.sin(5 * time) * (time < 10), np.sin(9 * time) * (time >= 10), 0 * time]
+    )
+    assert takecut.segment(Take(path[:, None], 30, (-1,))).cuts == pytest.approx([300], abs=15)

@@ -37,6 +37,11 @@ def test_chosen_bones_hide_the_rest_of_the_body():
         takecut.segment(take, bones=legs)
 
 
+def test_one_small_bone_is_enough_to_cut_by_and_the_body_still_names_it():
+    take = sample(0, (("walk", 8.0), ("jump", 6.0)))[0]
+    assert takecut.segment(take, bones=["LeftFoot"]).classes == ("walk", "jump")
+
+
 def test_progress_rises_and_can_cancel():
     seen = []
     takecut.segment(sample()[0], progress=seen.append)
@@ -59,6 +64,8 @@ def test_progress_rises_and_can_cancel():
         (lambda t: Take(np.ones((99, 3)), 30), {}, "nothing moves"),
         (lambda t: t, {"bones": ["Tail"]}, "no bone named 'Tail'"),
         (lambda t: t, {"start_frame": 10**6}, "frame range"),
+        (lambda t: t, {"classes": 200}, "too short for 200"),
+        (lambda t: t.values, {}, "a path or a Take"),
         (lambda t: t, {"method": "best"}, "method must be one of"),
         (lambda t: t, {"classes": 2.5}, "whole number"),
         (lambda t: t, {"min_seconds": 3, "max_seconds": 2}, "in order"),

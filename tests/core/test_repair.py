@@ -15,7 +15,8 @@ from tests.core.samples import sample, segmented, starts
     [
         (np.s_[700:704], np.nan, "Bridged missing values in 4 frames from 700 to 703."),
         (np.s_[900, 5], 3.0, "Bridged spikes in frame 900."),
-        (np.s_[900:903], 0.0, "Bridged spikes in 3 frames from 900 to 902."),
+        (np.s_[900:903], 9.0, "Bridged spikes in 3 frames from 900 to 902."),
+        (np.s_[1450:1460], 0.0, "Bridged missing values in 10 frames from 1450 to 1459."),
     ],
 )
 def test_a_fault_is_mended_and_moves_no_cut(where, value, note):
@@ -33,6 +34,14 @@ def test_a_leading_t_pose_is_ignored(fps):
     take = repaired(bvh.take())
     assert take.repairs == ("Ignored a leading reference pose in frame 0.",)
     assert (take.values[0] == take.values[1]).all()
+
+
+def test_a_joint_that_was_never_seen_sits_on_its_parent():
+    take = sample(bones=41)[0]
+    values = take.values.copy()
+    values[:, -1] = np.nan
+    mended = repaired(replace(take, values=values)).values
+    assert (mended[:, -1] == mended[:, take.parents[-1]]).all()
 
 
 def test_sound_motion_is_left_alone():
