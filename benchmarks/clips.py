@@ -65,7 +65,8 @@ def labelled(path: Path, source: Source, level: Level) -> Segmentation:
 
 def positions(source: Source, clip: Clip, settings: ClipSettings) -> Floats:
     """Return a clip's joint positions in percent of body height."""
-    return source.rig.positions(shape(source, clip, settings)) * 100 / source.body.height
+    [(_, poses)] = shape(source, [clip], settings)
+    return source.rig.positions(poses) * 100 / source.body.height
 
 
 def seam_ratios(loop: Floats) -> tuple[float, float]:

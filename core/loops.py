@@ -18,6 +18,7 @@ _COST_PER_SECOND = 0.02
 _COST_PER_RADIAN = 0.1
 """Of two loops that match equally well, the shorter and straighter is of more use."""
 _SECONDS_AT_ONCE = 4
+_USUAL_POSES = 100
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def find_loop(take: Take, body: Body, starts: Ints, lengths: range, last: int) -
     if not len(starts) or not lengths:
         return None
     # A stumble must not flatter the loops that hold it.
-    usual = _states(take, body, np.linspace(starts[0], last, 200).astype(int))
+    usual = _states(take, body, np.linspace(starts[0], last, _USUAL_POSES).astype(int))
     furthest = 2 * float(np.sqrt(usual.var(axis=0).sum()))
     starts = _calmer(take, body, starts)
     blocks = (starts - starts[0]) // (_SECONDS_AT_ONCE * take.fps)
@@ -116,12 +117,13 @@ def _best_pair(
 
 def _repeats(take: Take, body: Body, start: int, end: int) -> float:
     """Correlate half a loop round `start` with the same half round `end`, at the best of three."""
-    period, best = end - start, -1.0
-    for shift in (0, 0.25, 0.5):
-        frames = start + (period * (np.linspace(0, 0.5, 24) - shift)).astype(int)
-        if frames[0] >= 0 and frames[-1] + period < take.frames:
-            first, second = (_states(take, body, frames + lag) for lag in (0, period))
-            first, second = first - first.mean(axis=0), second - second.mean(axis=0)
-            energy = np.sum(first**2 + second**2) + len(frames) * _NOISE**2
-            best = max(best, float(2 * np.sum(first * second) / energy))
-    return best
+    period = end - start
+    frames = start + (period * (np.linspace(0, 0.5, 24) - [[0], [0.25], [0.5]])).astype(int)
+    frames = frames[(frames[:, 0] >= 0) & (frames[:, -1] + period < take.frames)]
+    if not len(frames):
+        return -1.0
+    both = np.array([frames, frames + period])
+    states = _states(take, body, both.ravel()).reshape(*both.shape, -1)
+    first, second = states - states.mean(axis=2, keepdims=True)
+    energy = np.sum(first**2 + second**2, axis=(1, 2)) + frames.shape[1] * _NOISE**2
+    return float(np.max(2 * np.sum(first * second, axis=(1, 2)) / energy))

@@ -15,6 +15,7 @@ from ..reading.channels import Transform, rotation_property
 from ..reading.keys import Channel, Keys, sample
 from ..source import Source
 from ..timing import Grid
+from . import rest
 
 _FLIP = 0.9
 """A rotation channel that jumps this far in a frame has changed its spelling, not the pose."""
@@ -70,6 +71,7 @@ class Table:
         curves = zip(self.fcurves, self.channels, strict=True)
         self._keyed = np.array([finish(sample(f, keys.curves[c], frames)) for f, c in curves])
         self._unkeyed: list[float] = []
+        self._held = rest.held(source.armature)
         self._places = {channel: column for column, channel in enumerate(self.channels)}
         self._modes = []
         modes = [owner and owner.rotation_mode for owner in owners]
@@ -88,8 +90,22 @@ class Table:
                 self._places[path, index] = len(self.channels)
                 self.channels.append((path, index))
                 self.groups.append(owner.name)
-                self._unkeyed.append(value)
+                # A held channel is at rest in the take, whatever clip is being watched now.
+                held = (path, index) in self._held
+                self._unkeyed.append(rest.default((path, index)) if held else value)
         return [self._places[path, index] for index in range(len(present))]
+
+    @property
+    def played(self) -> set[int]:
+        """The columns that the take sets as it plays: the keyed ones, and those held at rest."""
+        held = (self._places[channel] for channel in self._held & self._places.keys())
+        return {*range(len(self.fcurves)), *held}
+
+    @property
+    def resting(self) -> set[Channel]:
+        """The channels that the take leaves unkeyed and in the rest pose."""
+        unkeyed = zip(self.channels[len(self.fcurves) :], self._unkeyed, strict=True)
+        return {channel for channel, value in unkeyed if abs(value - rest.default(channel)) < 1e-5}
 
     def at(self, frames: Floats) -> Floats:
         """Return (frames, columns) at any source frames."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import bpy
-from bpy.props import FloatProperty, IntProperty, IntVectorProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, IntProperty, IntVectorProperty, StringProperty
 from bpy.types import Action, NlaTrack, Object, PropertyGroup
 
 from ...core.errors import TakecutError
@@ -34,6 +34,7 @@ class TakecutClip(PropertyGroup):
     speed: FloatProperty(default=-1, description="Over the ground in units a second, or -1")
     score: FloatProperty(default=-1, description="How well its ends matched as a loop, or -1")
     checksum: StringProperty(description="Of the clip as it was made")
+    is_rest: BoolProperty(description="It is no clip, but names the channels that the take lacks")
 
 
 def clips_of(source: Source) -> list[Action]:
@@ -62,8 +63,15 @@ def remove(armature: Object, actions: Iterable[Action]) -> None:
     doomed = set(actions)
     for track in _stashes(armature):
         if track.strips[0].action in doomed:
-            armature.animation_data.nla_tracks.remove(track)
+            remove_track(armature, track)
     bpy.data.batch_remove(doomed)
+
+
+def remove_track(armature: Object, track: NlaTrack) -> None:
+    """Blender would go on playing only a soloed track that is gone, which is nothing."""
+    if track.is_solo:
+        track.is_solo = False
+    armature.animation_data.nla_tracks.remove(track)
 
 
 def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[Curve]") -> None:

@@ -11,7 +11,7 @@ from ...core.clips.shape import foot_plants, is_plain, speed_of
 from .. import versions
 from ..store import Segmented
 from ..timing import scene_fps
-from . import library
+from . import library, rest
 from .motion import Curve, Motion
 from .root_bone import added_root
 from .settings import Request
@@ -46,8 +46,9 @@ def _make(segmented: Segmented, scene: Scene, request: Request, motion: Motion) 
     source, segmentation = segmented.source, segmented.segmentation
     rate = request.settings.rate or round(scene_fps(scene), 3)
     settings = replace(request.settings, rate=rate)
-    # Until a guessed capture rate is confirmed, clips play as fast as the action does now.
-    step = scene_fps(scene) / segmented.grid.step / rate if segmentation.fps_guessed else None
+    # Until a guessed capture rate is confirmed, clips play as fast as the take does now.
+    playing = scene_fps(scene) / abs(segmented.clock.step)
+    step = playing / rate if segmentation.fps_guessed else None
     spans = [(segment.start, segment.end) for segment in segmentation.segments]
     old = library.replaceable(source)
     if settings.which == "chosen":
@@ -72,6 +73,7 @@ def _make(segmented: Segmented, scene: Scene, request: Request, motion: Motion) 
         bpy.data.batch_remove(made)
         raise
     library.remove(source.armature, old)
+    rest.hold(source.armature, motion.resting(made[0]))
     for clip, action in zip(clips, made, strict=True):
         action.name = clip.name
         if request.mark_assets:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from bpy.types import Bone, FCurve, Object
+from bpy.types import Action, Bone, FCurve, Object
 
 from ...core.arrays import Floats
 from ...core.clips import source as core
@@ -14,11 +14,12 @@ from ...core.clips.poses import Poses, Rig
 from ...core.clips.settings import ClipSettings
 from ...core.clips.shape import is_plain, shape
 from ...core.errors import TakecutError
+from .. import versions
 from ..jobs import finish
 from ..reading.evaluated import evaluated_positions
 from ..reading.joints import Joints, find_joints
 from ..reading.keyed import keys_suffice
-from ..reading.keys import Keys, read_keys
+from ..reading.keys import Channel, Keys, read_keys
 from ..store import Segmented
 from .channels import Table
 
@@ -64,6 +65,11 @@ class Motion:
         """The length in the scene of one of the source's units."""
         return float(np.linalg.norm(self._space[:3, :3], axis=0).mean())
 
+    def resting(self, action: Action) -> set[Channel]:
+        """Return the channels that a clip keys and the take leaves in the rest pose."""
+        fcurves = versions.fcurves(action, versions.slots(action)[0])
+        return self._table.resting & {(f.data_path, f.array_index) for f in fcurves}
+
     def check_keys_lead(self) -> None:
         """Refuse a rig whose body follows constraints or drivers: changing keys would not do."""
         take, grid = self._segmented.source, self._segmented.grid
@@ -81,14 +87,13 @@ class Motion:
 
     def curves(self, clips: Sequence[Clip], settings: ClipSettings) -> list[Iterator[Curve]]:
         """Return each clip's curves. All have the same channels, so none inherits a pose."""
-        table, tables = self._table, []
-        columns = set(range(len(table.fcurves)))
-        for clip in clips:
-            tables.append(table.at(clip.frames[clip.order]))
-            if not is_plain(clip, settings):
-                columns |= table.write(tables[-1], shape(self.source, clip, settings))
+        table, columns = self._table, self._table.played
+        tables = {clip: table.at(clip.frames[clip.order]) for clip in clips}
+        changed = [clip for clip in clips if not is_plain(clip, settings)]
+        for clip, poses in shape(self.source, changed, settings):
+            columns |= table.write(tables[clip], poses)
         stepped = {column for column, fcurve in enumerate(table.fcurves) if _steps(fcurve)}
-        return [self._curves(values, sorted(columns), stepped) for values in tables]
+        return [self._curves(values, sorted(columns), stepped) for values in tables.values()]
 
     def _curves(self, values: Floats, columns: list[int], stepped: set[int]) -> Iterator[Curve]:
         points = np.empty((len(columns), len(values), 2), np.float32)

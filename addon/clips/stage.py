@@ -18,10 +18,8 @@ def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[
     with ExitStack() as undo:
         scene = bpy.data.scenes.new("Clips")
         copies = {original: original.copy() for original in (armature, *worn)}
-        for original in copies:
-            if (
-                not original.library
-            ):  # Engines bind clips by name, so the copies need the real ones.
+        for original in copies:  # Engines bind clips by name, so the copies borrow the real ones.
+            if not original.library:
                 undo.callback(setattr, original, "name", original.name)
         undo.callback(bpy.data.batch_remove, [scene, *copies.values()])
         if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
@@ -63,4 +61,4 @@ def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> N
         animation.action, animation.use_nla = None, True
         animation.action_blend_type, animation.action_influence = "REPLACE", 1
         for track in list(animation.nla_tracks):
-            animation.nla_tracks.remove(track)
+            library.remove_track(copy, track)

@@ -1,12 +1,12 @@
-"""Closing a loop: what differs between its ends is spread over it, with the feet kept planted."""
+"""Closing loops: what differs between the ends is spread over each, with the feet kept planted."""
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..kinematics import axis_angle_to_matrix, matrix_to_axis_angle
 from ..skeleton import Limb
-from .plan import Clip
 from .poses import Poses, Rig
+from .reel import Reel
 from .source import Source
 
 _EASE_SECONDS = 0.15
@@ -19,61 +19,83 @@ _HEIGHT_WEIGHT = 0.3
 """A foot that is a little too high or low shows less than one that slides."""
 
 
-def close_loop(source: Source, clip: Clip, poses: Poses, moves: Floats) -> Poses:
-    """Return a loop whose last pose is its first, and whose velocity runs on across the seam.
+def close_loops(source: Source, reel: Reel, poses: Poses, moves: Floats) -> Poses:
+    """Return loops whose last pose is their first, and whose velocity runs on across the seam.
 
-    Its frames are in `clip.order`.
+    Each one's frames are in its `order`.
 
     Args:
         source: The take.
-        clip: The loop.
-        poses: Its poses, in place.
-        moves: (frames, 4, 4) the travel that was taken out of them.
+        reel: The loops.
+        poses: Their poses, in place.
+        moves: (rows, 4, 4) the travel that was taken out of them.
     """
     rig, legs = source.rig, source.body.legs or ()
-    planted = source.planted[clip.frames.round().astype(int)]
-    # How much of its difference each joint has made up by each frame.
-    shares: Floats = np.linspace(np.zeros((len(rig.parents), 1)), 1, len(poses))
-    for side, leg in enumerate(legs):
+    planted = source.planted[reel.frames.round().astype(int)]
+    # How much of its difference each joint is given. It rises by 1 over a loop.
+    evenly = np.concatenate([np.linspace(-0.5, 0.5, len(clip.frames)) for clip in reel.clips])
+    shares = np.tile(evenly[:, None, None], (1, len(rig.parents), 1))
+    for leg, down in zip(legs, planted.T, strict=False):
         path = (moves @ rig.world(poses, leg.end))[:, :3, 3]
-        shares[:, rig.subtree(leg.end)] = _swing_shares(path, planted[:, side])
+        swings = [_swing_shares(path[span], down[span]) for span in reel.spans]
+        shares[:, rig.subtree(leg.end)] = np.concatenate(swings)[:, None, None]
 
-    closed = poses.copy()
-    closed.rotations[:] = closed.rotations @ _turn(
-        shares * _between(poses.rotations[-1], poses.rotations[0])
+    turns = _between(poses.rotations[reel.lasts], poses.rotations[reel.firsts])[reel.owners]
+    closed = Poses(
+        poses.rotations @ _turn(shares * turns),
+        poses.translations + shares * reel.gaps(poses.translations),
+        poses.scales + shares * reel.gaps(poses.scales),
     )
-    for values in (closed.translations, closed.scales):
-        values += shares * (values[0] - values[-1])
     for leg in legs:
         foot = rig.chain(leg.tip)[len(rig.chain(leg.end)) - 1 :]
-        ankle, *toes = (
-            _meeting(rig.world(poses, joint)[:, :3, 3], shares[:, leg.end], moves) for joint in foot
-        )
+        paths = (rig.world(poses, joint)[:, :3, 3] for joint in foot)
+        ankle, *toes = (_meeting(reel, path, shares[:, leg.end], moves) for path in paths)
         if toes:
             ankle += _give(source, closed, leg, toes[-1] - ankle)
         _reach(source, closed, leg, ankle)
         for joint, target in zip(foot[1:], toes, strict=True):
             _aim(rig, closed, joint, target)
 
-    _ease_seam(rig, closed, clip.rate)
-    if clip.phase:
-        closed = closed.at(clip.order)
-        _ease_seam(rig, closed, clip.rate)
+    _ease_seams(rig, reel, closed, np.arange(len(reel.clips)))
+    orders = [first + clip.order for first, clip in zip(reel.firsts, reel.clips, strict=True)]
+    closed = closed.at(np.concatenate(orders))
+    _ease_seams(rig, reel, closed, np.flatnonzero([clip.phase for clip in reel.clips]))
     return closed
 
 
-def _ease_seam(rig: Rig, poses: Poses, rate: float) -> None:
-    """Let the seam accelerate like the frames beside it, but no harder than the loop's median."""
-    reach = min(max(_EASE_SECONDS * rate, 3), (len(poses) - 1) / 2)
-    if reach >= 3:
-        jolts = np.linalg.norm(np.diff(rig.positions(poses), 2, axis=0), axis=(1, 2)) + 1e-12
-        kept = min(float(np.median(jolts) / jolts[[0, -1]].max()), 1)
-        steps = _between(poses.rotations[:-1], poses.rotations[1:])
-        poses.rotations[:] = poses.rotations @ _turn(_easing(steps, reach, kept))
-        for values in (poses.translations, poses.scales):
-            values += _easing(np.diff(values, axis=0), reach, kept)
-    for values in (poses.rotations, poses.translations, poses.scales):
-        values[-1] = values[0]
+def _ease_seams(rig: Rig, reel: Reel, poses: Poses, loops: Ints) -> None:
+    """Let each seam accelerate like the frames beside it, but no harder than its loop's median."""
+    if not len(loops):
+        return
+    jolts = np.linalg.norm(np.diff(rig.positions(poses), 2, axis=0), axis=(1, 2)) + 1e-12
+    for loop in loops:
+        own = poses.at(reel.spans[loop])
+        reach = min(max(_EASE_SECONDS * reel.clips[loop].rate, 3), (len(own) - 1) / 2)
+        if reach >= 3:
+            inside = jolts[reel.firsts[loop] : reel.lasts[loop] - 1]
+            _ease(own, reach, kept=min(float(np.median(inside) / inside[[0, -1]].max()), 1))
+        for values in (own.rotations, own.translations, own.scales):
+            values[-1] = values[0]
+
+
+def _ease(poses: Poses, reach: float, kept: float) -> None:
+    """Give a seam `kept` of the acceleration beside it, changing `reach` frames on either side."""
+    frames = np.arange(len(poses))
+    from_seam = np.minimum(frames, frames[::-1])
+    bump = from_seam * (1 - from_seam / reach).clip(0) ** 2
+    near = np.flatnonzero(bump)
+    # The bump's second difference is 2 bump[1] at the seam and bump[2] - 2 bump[1] beside it.
+    bump = bump[near, None, None] / (kept * (bump[2] - 2 * bump[1]) - 2 * bump[1])
+
+    def easing(steps: Floats) -> Floats:
+        first, second, last_but_one, last = steps
+        return np.asarray(bump * (first - last - kept * (second - first + last - last_but_one) / 2))
+
+    before, after = poses.at(np.array([0, 1, -3, -2])), poses.at(np.array([1, 2, -2, -1]))
+    turns = _turn(easing(_between(before.rotations, after.rotations)))
+    poses.rotations[near] = poses.rotations[near] @ turns
+    poses.translations[near] += easing(after.translations - before.translations)
+    poses.scales[near] += easing(after.scales - before.scales)
 
 
 def _between(first: Floats, second: Floats) -> Floats:
@@ -86,28 +108,27 @@ def _turn(vectors: Floats) -> Floats:
     return axis_angle_to_matrix(vectors, np.linalg.norm(vectors, axis=-1))
 
 
-def _easing(steps: Floats, reach: float, kept: float) -> Floats:
-    """Return what gives the seam `kept` of the acceleration of the frames beside it."""
-    excess = (steps[0] - steps[-1]) - kept * (steps[1] - steps[0] + steps[-1] - steps[-2]) / 2
-    frames = np.arange(len(steps) + 1)
-    from_seam = np.minimum(frames, frames[::-1])
-    bump = from_seam * (1 - from_seam / reach).clip(0) ** 2
-    # The bump's second difference is 2 bump[1] at the seam and bump[2] - 2 bump[1] beside it.
-    return np.asarray(bump[:, None, None] * excess / (kept * (bump[2] - 2 * bump[1]) - 2 * bump[1]))
-
-
 def _swing_shares(foot: Floats, planted: Bools) -> Floats:
-    """Rise from 0 to 1 with the distance that a foot (frames, 3) covers in the air."""
+    """Rise by 1 with the distance that a foot (frames, 3) covers in the air.
+
+    A foot that rolls cannot keep a shift without sliding, so the shares are least where it is down.
+    """
     swing = np.linalg.norm(np.diff(foot, axis=0), axis=1) + 1e-12
     swing *= np.where(planted[1:] & planted[:-1], 1e-3, 1)
-    return np.asarray(np.append(0, np.cumsum(swing))[:, None, None] / swing.sum())
+    shares = np.append(0, np.cumsum(swing)) / swing.sum()
+    down = shares[planted] if planted.any() else shares
+    return np.asarray(shares - (down.min() + down.max()) / 2)
 
 
-def _meeting(points: Floats, shares: Floats, moves: Floats) -> Floats:
-    """Shift points (frames, 3) by `shares` of what makes the last one meet the first."""
-    # The shift keeps its direction in the world, so in place it turns against the path.
-    against = np.swapaxes(moves[:, :3, :3], 1, 2) @ moves[-1, :3, :3]
-    return np.asarray(points + shares * (against @ (points[0] - points[-1])))
+def _meeting(reel: Reel, points: Floats, shares: Floats, moves: Floats) -> Floats:
+    """Shift points (rows, 3) by `shares` (rows, 1) of what makes each loop's ends meet."""
+    # A shift keeps its direction in the world, so in place it turns against the path.
+    firsts, lasts, turns = reel.firsts[reel.owners], reel.lasts[reel.owners], moves[:, :3, :3]
+    gaps, done = reel.gaps(points), shares - shares[firsts]
+    opening, closing = (
+        np.einsum("fij,fj->fi", turns[end], shares[end] * gaps) for end in (firsts, lasts)
+    )
+    return np.asarray(points + np.einsum("fji,fj->fi", turns, opening + done * (closing - opening)))
 
 
 def _give(source: Source, poses: Poses, leg: Limb, wanted: Floats) -> Floats:

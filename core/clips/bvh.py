@@ -24,15 +24,12 @@ def split_bvh(
     settings = settings or ClipSettings()
     bvh = replace(bridged(bvh), fps=segmentation.fps)
     source = source_of(bvh)
-    clips = {}
-    for clip in plan_clips(source, segmentation, settings):
-        if is_plain(clip, settings) and not (clip.frames % 1).any():
-            cut = replace(bvh, values=bvh.values[clip.frames.astype(int)])
-        else:
-            poses = shape(source, clip, settings)
-            cut = bvh.posed(poses.rotations, poses.translations)
-        clips[clip.name] = replace(cut, fps=clip.rate, name=clip.name, repairs=())
-    return clips
+    clips = plan_clips(source, segmentation, settings)
+    copied = (clip for clip in clips if is_plain(clip, settings) and not (clip.frames % 1).any())
+    cuts = {clip: replace(bvh, values=bvh.values[clip.frames.astype(int)]) for clip in copied}
+    for clip, poses in shape(source, [clip for clip in clips if clip not in cuts], settings):
+        cuts[clip] = bvh.posed(poses.rotations, poses.translations)
+    return {c.name: replace(cuts[c], fps=c.rate, name=c.name, repairs=()) for c in clips}
 
 
 def source_of(bvh: Bvh) -> Source:

@@ -5,6 +5,7 @@ exp(i angle).
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,11 @@ class Ground:
 
     up: Floats
 
-    @property
+    @cached_property
     def left(self) -> Floats:
         return np.array([0.0, 1.0, 0.0] if self.up[0] else [1.0, 0.0, 0.0])
 
-    @property
+    @cached_property
     def forward(self) -> Floats:
         return np.asarray(np.cross(self.left, self.up))
 

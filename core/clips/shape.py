@@ -1,14 +1,20 @@
-"""One clip's poses: its loop closed and its root motion as asked."""
+"""Clips' poses: their loops closed and their root motion as asked."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .blend import close_loop
+from ..arrays import Floats
+from .blend import close_loops
 from .feet import plants
 from .plan import Clip
 from .poses import Poses
+from .reel import Reel
 from .root_motion import carry, move_to_root_bone, travel_of
 from .settings import ClipSettings
 from .source import Source
+
+_ROWS_AT_ONCE = 1024
 
 
 def is_plain(clip: Clip, settings: ClipSettings) -> bool:
@@ -17,32 +23,47 @@ def is_plain(clip: Clip, settings: ClipSettings) -> bool:
     return settings.root_motion == "keep" and not settings.root_bone and not blended
 
 
-def shape(source: Source, clip: Clip, settings: ClipSettings) -> Poses:
-    """Return the pose at each of a clip's frames."""
-    poses = source.poses(clip.frames).copy()
-    if is_plain(clip, settings):
+def shape(
+    source: Source, clips: Sequence[Clip], settings: ClipSettings
+) -> Iterator[tuple[Clip, Poses]]:
+    """Yield each clip with the pose at each of its frames, the blended loops last."""
+    for blended in (False, True):
+        alike = [clip for clip in clips if bool(clip.loop and settings.blend) == blended]
+        batches = np.cumsum([len(clip.frames) for clip in alike]) // _ROWS_AT_ONCE
+        for batch in np.unique(batches):
+            reel = Reel([alike[index] for index in np.flatnonzero(batches == batch)])
+            poses = _shaped(source, reel, settings, blended)
+            yield from zip(reel.clips, map(poses.at, reel.spans), strict=True)
+
+
+def _shaped(source: Source, reel: Reel, settings: ClipSettings, blended: bool) -> Poses:
+    poses = source.poses(reel.frames).copy()
+    if is_plain(reel.clips[0], settings):
         return poses
-    travel = source.ground.matrices(travel_of(source, clip))
+    travel = np.concatenate([source.ground.matrices(travel_of(source, c)) for c in reel.clips])
+    pairs = zip(reel.clips, reel.spans, strict=True)
+    wanted = np.concatenate([_wanted(clip, travel[span], settings) for clip, span in pairs])
     undo = np.linalg.inv(travel)
-    if clip.phase:
-        # The frames that were turned to the end are a lap further on.
-        second_lap = travel[-1] @ undo[0] @ travel[1:]
-        wanted = np.concatenate([travel, second_lap])[clip.phase :][: len(travel)]
-    else:
-        wanted = travel
-    if settings.root_motion == "re-origin":
-        wanted = np.linalg.inv(wanted[0]) @ wanted
-    elif settings.root_motion == "in-place":
-        wanted = np.broadcast_to(np.eye(4), travel.shape)
-    if clip.loop and settings.blend:
+    if blended:
         carry(source, poses, undo)
-        poses = close_loop(source, clip, poses, travel)
+        poses = close_loops(source, reel, poses, travel)
         carry(source, poses, wanted)
     else:
         carry(source, poses, wanted @ undo)
     if settings.root_bone:
         move_to_root_bone(source, poses, settings.root_bone, wanted)
     return poses
+
+
+def _wanted(clip: Clip, travel: Floats, settings: ClipSettings) -> Floats:
+    """Return the travel (frames, 4, 4) that a clip is to have, given what it was captured with."""
+    if settings.root_motion == "in-place":
+        return np.broadcast_to(np.eye(4), travel.shape)
+    if clip.phase:
+        # The frames that were turned to the end are a lap further on.
+        second_lap = travel[-1] @ np.linalg.inv(travel[0]) @ travel[1:]
+        travel = np.concatenate([travel, second_lap])[clip.phase :][: len(travel)]
+    return np.linalg.inv(travel[0]) @ travel if settings.root_motion == "re-origin" else travel
 
 
 def speed_of(source: Source, clip: Clip) -> float:

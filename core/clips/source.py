@@ -43,8 +43,6 @@ class Source:
     def first_frame(self) -> int:
         """Where the motion starts, after any reference pose."""
         opening = self._take(min(self.frames, _OPENING_FRAMES))
-        if opening.frames < _OPENING_FRAMES:
-            return 0
         return int(np.argmax((repaired(opening).values == opening.values).all(axis=(1, 2))))
 
     @cached_property

@@ -93,6 +93,26 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
     assert len(list((tmp_path / "glb").iterdir())) == (1 if one_file else 3)
 
 
+def test_watching_one_clip_does_not_freeze_the_export(short, tmp_path):
+    bpy.ops.takecut.make_clips()
+    short.animation_data.nla_tracks[clips(short)[1].name].is_solo = True
+    assert_round_trips(short, tmp_path)
+
+
+@needs_real_data
+def test_a_whole_real_take_comes_back_as_it_was(tmp_path):
+    """The low Clip Rate only keeps the exporters and importers quick."""
+    rig = import_file(DATA / "actions" / "86_01.bvh")
+    bpy.ops.takecut.segment()
+    bpy.ops.takecut.confirm_rate()
+    bpy.ops.takecut.make_clips(rate=5)
+    made = clips(rig)
+    assert len(made) > 3
+    for clip, action in zip(made, scenes.stored(rig).actions, strict=True):
+        assert abs(clip.frame_range[1] - (action.end - action.start) * 5 / 120) <= 1
+    assert_round_trips(rig, tmp_path)
+
+
 def test_export_changes_nothing_and_overwrites_only_when_asked(short, scene, tmp_path):
     def state():
         data = (bpy.data.objects, bpy.data.scenes, bpy.data.actions)

@@ -147,6 +147,46 @@ def test_a_root_bone_is_added_once_and_takes_the_travel(rig):
     assert clip.takecut_clip.speed == pytest.approx(travel, rel=0.01)
 
 
+def watch(rig, clip):
+    """Solo a clip and go to its end, as the manual says. Return its track."""
+    track = rig.animation_data.nla_tracks[clip.name]
+    track.is_solo = True
+    scenes.poses(rig, [clip.frame_range[1]])
+    return track
+
+
+@pytest.mark.parametrize("cleared", [False, True])
+def test_the_take_plays_as_before_once_a_root_bone_clip_has_been_watched(rig, cleared):
+    before = scenes.poses(rig, [30, 200])
+    bpy.ops.takecut.make_clips(use_root_bone=True)
+    first = clips(rig)[0]
+    if cleared:
+        bpy.ops.takecut.clear()
+    track = watch(rig, first)
+    assert rig.pose.bones["root"].location.length > 1
+    track.is_solo = False
+    assert np.allclose(scenes.poses(rig, [30, 200])[:, 1:], before, atol=1e-4)
+
+
+@pytest.mark.parametrize("rooted", [False, True])
+def test_clips_can_be_made_again_while_one_is_watched(rig, rooted):
+    before = scenes.poses(rig, [30, 200])
+    bpy.ops.takecut.make_clips(use_root_bone=True)
+    wanted = played(rig, clips(rig)[1])[:, 1:]
+    watch(rig, clips(rig)[0])
+    bpy.ops.takecut.make_clips(use_root_bone=rooted)
+    assert np.allclose(played(rig, clips(rig)[1])[:, 1:], wanted, atol=1e-3)
+    assert np.allclose(scenes.poses(rig, [30, 200])[:, 1:], before, atol=1e-4)
+
+
+def test_a_guessed_rate_keeps_the_speed_of_a_scaled_strip():
+    rig = scenes.sample_rig()
+    scenes.push_down(rig, 1, scale=0.5)
+    scenes.show(rig, replace(scenes.TRUTH, fps_guessed=True))
+    bpy.ops.takecut.make_clips()
+    assert clips(rig)[0].frame_range[1] == pytest.approx(scenes.TRUTH.actions[0].end / 2, abs=1)
+
+
 def test_foot_plants_and_assets(rig):
     bpy.ops.takecut.make_clips(foot_plants=True, mark_assets=True)
     bpy.ops.takecut.make_clips(foot_plants=True, mark_assets=True)

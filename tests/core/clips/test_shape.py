@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from takecut.clips.bvh import bvh_of, source_of, split_bvh
-from takecut.clips.plan import plan_clips
+from takecut.clips.plan import Clip, plan_clips
 from takecut.clips.settings import ClipSettings
 from takecut.clips.shape import foot_plants, shape, speed_of
-from takecut.edits import from_cuts
+from takecut.edits import from_cuts, with_level
 from takecut.errors import TakecutError
 from takecut.formats.bvh import read_bvh
+from takecut.loops import Loop
 from tests.real_data import DATA, needs_real_data
 
 from .takes import BVH, HEIGHT, SOURCE, TRUTH, turned, under_a_root
@@ -28,7 +29,8 @@ def clip_of(index, source=SOURCE, **choices):
     """Return a clip and its joint positions."""
     settings = ClipSettings(which="chosen", **choices)
     (clip,) = plan_clips(source, TRUTH, settings, [index])
-    return clip, source.rig.positions(shape(source, clip, settings))
+    [(_, poses)] = shape(source, [clip], settings)
+    return clip, source.rig.positions(poses)
 
 
 def distances(positions):
@@ -47,6 +49,13 @@ def test_lost_rows_and_a_reference_pose_stay_out_of_clips():
     first = next(iter(split_bvh(replace(BVH, values=values), TRUTH).values()))
     expected = SOURCE.take.values[1 : TRUTH.actions[0].end]
     assert np.abs(first.take().values - expected).max() < 0.01 * HEIGHT
+
+
+def test_a_reference_pose_stays_out_of_a_very_short_take_too():
+    values = BVH.values[100:120].copy()
+    values[0] = 0
+    (clip,) = split_bvh(replace(BVH, values=values), from_cuts("take", 60, 20, {0: ""})).values()
+    assert np.array_equal(clip.values, values[1:])
 
 
 @pytest.mark.parametrize("rig", RIGS)
@@ -114,6 +123,30 @@ def test_a_blended_loop_has_no_pop(index):
     for values in (steps, np.roll(steps, -1, axis=0) - steps):
         sizes = np.linalg.norm(values, axis=(1, 2))
         assert sizes[0] <= np.quantile(sizes[1:], 0.95)
+
+
+@pytest.mark.parametrize("root_motion", ["keep", "re-origin", "in-place"])
+def test_clips_shaped_together_are_as_if_shaped_alone(root_motion):
+    source, settings = limping(), ClipSettings(loops="cyclic", root_motion=root_motion)
+    clips = plan_clips(source, with_level(TRUTH, "moves"), settings)
+    together = dict(shape(source, clips, settings))
+    assert len(together) == len(clips) > sum(bool(clip.loop) for clip in clips) > 3
+    for clip in clips:
+        [(_, alone)] = shape(source, [clip], settings)
+        assert np.allclose(*map(source.rig.positions, (together[clip], alone)), atol=1e-6)
+
+
+@needs_real_data
+@pytest.mark.parametrize(("start", "end"), [(489, 686), (776, 974)])
+def test_blending_an_uneven_real_stride_leaves_the_toes_planted(start, end):
+    source = source_of(read_bvh(DATA / "actions" / "86_11.bvh"))
+    clip = Clip("walk", 0, "walk", np.arange(start, end + 1.0), 120, Loop(start, end, 0, 0, 0))
+    [(_, raw)], [(_, blended)] = (shape(source, [clip], ClipSettings(blend=b)) for b in (0, 1))
+    shifts = source.ground.flatten(source.rig.positions(blended) - source.rig.positions(raw))
+    for leg, down in zip(source.body.legs, source.planted[start : end + 1].T, strict=True):
+        for run in np.split(np.arange(len(down)), np.flatnonzero(np.diff(down)) + 1):
+            toe = shifts[run, leg.tip] * down[run]
+            assert np.abs(toe - toe[:, None]).max() < 0.01 * source.body.height
 
 
 def test_blending_leaves_a_planted_foot_planted():
