@@ -85,6 +85,7 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
         theta: The kernel's four parameters, then the noise variance 1 / beta.
         trust: Each class and dimension scales its whole covariance by a factor of its own, whose
             inverse-gamma prior at 1 weighs as much as this many samples. Infinite in the paper.
+        into: Its means may have no dimensions, which saves time if only the likelihood matters.
 
     Returns:
         The log marginal likelihood of the samples, and the one factor on all variances that
@@ -139,7 +140,7 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
             total += n
         evidence -= 0.5 * dimensions * np.log(determinant)
 
-        for d in range(dimensions):
+        for d in range(means.shape[1]):
             for k in range(0, longest, LANES):
                 mean = fill(0.0)
                 for i in range(seen):
@@ -262,8 +263,7 @@ def trace(
                 after = before + load(base, (j, c)) - where_above(cost, _WORST, _WORST, cost)
                 before = load(score, (j, c)) - shift
                 store(score, (j, c), after)
-            for j in range(shortest, longest):
-                closed = load(score, (j, c)) + closing[j]
+                closed = after + closing[j]
                 top = where_above(closed, top, closed, top)
         likelihood += float(shift)
         if t == total - 1:

@@ -126,17 +126,23 @@ class GPHSMM:
         """Fit ever more classes, until that stops paying. `classes` is not looked at.
 
         The likelihood has each class's process integrated out, so it falls past the right count.
+        A few chains scout each count, and only the most likely count gets all the restarts.
         """
         most = max(1, sum(map(len, sequences)) / self._lengths().mean)
         counts = [count for count in _CLASS_COUNTS if count <= most]
-        work = np.cumsum([0, *counts]) / sum(counts)
+        work = np.cumsum([0, *counts]) / sum(counts) / 2
+        scouts = min(self.restarts, 2 + self.restarts // 8)
         fits: list[Fit] = []
         for index, count in enumerate(counts):
             step = part(progress, work[index], work[index + 1])
-            model = replace(self, classes=count)
+            model = replace(self, classes=count, restarts=scouts)
             fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
-            if index - np.argmax([fit.log_likelihood for fit in fits]) >= _PATIENCE:
+            best = int(np.argmax([fit.log_likelihood for fit in fits]))
+            if index - best >= _PATIENCE:
                 break
+        if scouts < self.restarts:
+            model, step = replace(self, classes=counts[best]), part(progress, work[index + 1], 1)
+            fits[best] = model.fit(sequences, cut_scores=cut_scores, progress=step)
         return fits
 
     def _lengths(self) -> Lengths:

@@ -76,6 +76,7 @@ class Learner:
 
         A parameter keeps its direction for as long as its steps succeed.
         """
+        scratch = scratch._replace(means=np.empty((0, 0, 0)))
         best, level = regress(self.theta, self._trust, tally, scratch)
         for which in range(4):
             trial = self.theta.copy()
