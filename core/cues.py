@@ -114,7 +114,8 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
     kicks = (lift > 0.4) & (np.linalg.norm(feet[:, :, :2], axis=2) > 0.6)
     lying = (trunk[:, 2] < 0.5) & (hips < 0.35)
     # The weight is behind the feet, so something must bear it.
-    borne = (knees[:, :, 1] > 0.2).all(axis=1) & (feet[:, :, 1] > 0.2).all(axis=1)
+    ahead = feet[:, :, 1] - place[:, CHEST, 1:2]
+    borne = (knees[:, :, 1] > 0.2).all(axis=1) & (ahead > 0.08).all(axis=1)
     seated = (borne & (trunk[:, 2] > 0.7)) | ((hips < 0.25) & ~lying)
     arms, swing = place[:, HANDS], speed[:, HANDS]
     round_body = (arms[:, :, 0] * swing[:, :, 1] - arms[:, :, 1] * swing[:, :, 0]) / ARM**2

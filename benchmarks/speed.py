@@ -1,0 +1,239 @@
+"""Every feature through every interface: seconds and peak memory, as Markdown tables.
+
+    python benchmarks/speed.py [--blender BLENDER] [--only PATTERN] [--sizes SIZE...]
+
+The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` and
+`operator` time one warm call; `takecut` and `blender -c` time a whole process, start-up, reading
+and segmenting included. For the real window, see addon.py. Needs Linux and GNU time.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+SIZES = {
+    "10s": (10, 30),
+    "1min": (60, 30),
+    "10min": (600, 30),
+    "1h": (3600, 30),
+    "300bones": (60, 300),
+}
+"""Seconds and bones."""
+MOST_IN_BLENDER_SECONDS = 600
+
+FLAGS = {
+    "auto": "",
+    "gp-hsmm": "--method gp-hsmm",
+    "ts-wmcs": "--method ts-wmcs",
+    "clips": "--split",
+    "loops": "--split --loops cyclic",
+    "vocabulary": "--vocabulary {vocabulary}",
+    "report": "--report",
+}
+BLENDER_FLAGS = FLAGS | {
+    "auto": "--blend",
+    "clips": "--make-clips",
+    "loops": "--make-clips --loops cyclic",
+    "export": "--export glb",
+}
+
+Figure = tuple[str, float, float]
+"""A feature, its seconds, and the process's peak megabytes."""
+Calls = Iterator[tuple[str, Callable[[], object]]]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    take: Path
+
+    @property
+    def video(self) -> Path:
+        return self.take.with_suffix(".mp4")
+
+    @property
+    def vocabulary(self) -> Path:
+        return self.take.with_name("vocabulary.json")
+
+
+def make_inputs(folder: Path, size: str) -> Inputs:
+    import takecut
+    from takecut.formats.bvh import bvh_text
+    from takecut.formats.vocabulary import vocabulary_to_json
+    from takecut.sample import sample_bvh
+    from tests.core.video import films
+
+    (seconds, bones), inputs = SIZES[size], Inputs(folder / f"{size}.bvh")
+    inputs.take.write_text(bvh_text(sample_bvh(7, fps=120, seconds=seconds, bones=bones)[0]))
+    if bones == 30:
+        frames = list(films.puppet([("walk", 5), ("jump", 5), ("wave", 5)])[0])
+        films.write(inputs.video, list(islice(cycle(frames), 25 * seconds)))
+    known = takecut.Vocabulary.learn([takecut.segment(sample_bvh()[0].take())])
+    inputs.vocabulary.write_text(vocabulary_to_json(known))
+    return inputs
+
+
+def python_calls(inputs: Inputs) -> Calls:
+    import takecut
+    from takecut import edits
+    from takecut.clips.bvh import split_bvh
+    from takecut.clips.settings import ClipSettings
+    from takecut.formats import read_take
+    from takecut.formats.bvh import bvh_text, read_bvh
+    from takecut.formats.vocabulary import read_vocabulary
+    from takecut.report.entry import entry_of
+    from takecut.report.figure import figure_of
+    from takecut.report.page import page_of
+
+    yield "read", partial(read_take, inputs.take)
+    take = read_take(inputs.take)
+    for method in ("auto", "gp-hsmm", "ts-wmcs"):
+        yield method, partial(takecut.segment, take, method=method)
+    found = takecut.segment(take)
+    yield "edits", lambda: edits.with_detail(edits.split(found, 101), 1)
+    yield "vocabulary", lambda: read_vocabulary(inputs.vocabulary).apply(found)
+    yield "report", lambda: page_of([entry_of(found, figure_of(take), ())], (), shared=False)
+    if inputs.video.exists():
+        yield "video", partial(takecut.segment, inputs.video)
+    bvh = read_bvh(inputs.take)
+    yield "clips", partial(split_bvh, bvh, found)
+    yield "loops", partial(split_bvh, bvh, found, ClipSettings(loops="cyclic"))
+    clips = split_bvh(bvh, found)
+    yield "export", lambda: [len(bvh_text(clip)) for clip in clips.values()]
+
+
+def operator_calls(inputs: Inputs) -> Calls:
+    import bpy
+
+    def import_take() -> None:
+        bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
+        bpy.ops.import_anim.bvh(filepath=str(inputs.take), update_scene_fps=True)
+
+    def edit() -> None:
+        bpy.context.scene.frame_set(102)
+        operators.split()
+
+    operators, out = bpy.ops.takecut, tempfile.mkdtemp(dir=inputs.take.parent)
+    import_take()
+    yield "read (Blender's own)", import_take
+    for method in ("gp-hsmm", "ts-wmcs", "auto"):
+        yield method, partial(operators.segment, method=method, fps=120)
+    yield "edits", edit
+    yield "vocabulary", partial(operators.save_vocabulary, filepath=f"{out}/vocabulary.json")
+    operators.segment(fps=120)
+    yield "loops", partial(operators.make_clips, loops="cyclic", rate=30)
+    operators.make_clips(rate=30)
+    yield "clips", partial(operators.make_clips, loops="none", rate=30)
+    yield "export", partial(operators.export_clips, directory=out)
+    if inputs.video.exists():
+        editor = bpy.context.scene.sequence_editor_create()
+        strips = editor.strips if hasattr(editor, "strips") else editor.sequences
+        editor.active_strip = strips.new_movie("video", str(inputs.video), 1, 1)
+        yield "video", operators.segment_video
+
+
+def time_calls(interface: str, only: str, warm_up: str, take: str) -> None:
+    """Run in a process of its own, and print a line of JSON for each feature."""
+    calls = python_calls if interface == "python" else operator_calls
+    for path in (warm_up, take):
+        for feature, call in calls(Inputs(Path(path))):
+            if re.search(only, feature):
+                Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
+                started = time.perf_counter()
+                call()
+                seconds = time.perf_counter() - started
+                peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+                print(json.dumps([feature, seconds, peak / 1000]) if path is take else "")
+
+
+def calls_in(command: list[str]) -> Iterator[Figure]:
+    lines = subprocess.check_output(command, text=True).splitlines()
+    return (tuple(json.loads(line)) for line in lines if line.startswith('["'))
+
+
+def processes(
+    program: list[str], flags: dict[str, str], inputs: Inputs, only: str
+) -> Iterator[Figure]:
+    runs = {name: [inputs.take, *more.split()] for name, more in flags.items()}
+    for feature, arguments in (
+        runs | ({"video": [inputs.video]} if inputs.video.exists() else {})
+    ).items():
+        if re.search(only, feature):
+            with tempfile.TemporaryDirectory(dir=inputs.take.parent) as out:
+                words = [str(word).format(vocabulary=inputs.vocabulary) for word in arguments]
+                # GNU time reports the child's own peak; a fork of this process would inherit ours.
+                command = [
+                    "/usr/bin/time",
+                    "-f",
+                    "%e %M",
+                    *program,
+                    "segment",
+                    *words,
+                    "--out",
+                    out,
+                ]
+                said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+                seconds, peak = said.split()[-2:]
+                yield feature, float(seconds), int(peak) / 1000
+
+
+def main() -> None:
+    from tests.window.executable import Blender
+
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--blender")
+    parser.add_argument("--only", default="")
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    options = parser.parse_args()
+    tables = defaultdict(lambda: defaultdict(dict))
+    with tempfile.TemporaryDirectory() as folder:
+        if options.blender:
+            profile = Path(folder, "profile")
+            profile.mkdir()
+            Blender(options.blender, profile).install()
+            os.environ["BLENDER_USER_RESOURCES"] = str(profile)
+        small = make_inputs(Path(folder), "10s")
+        for size in options.sizes:
+            inputs = make_inputs(Path(folder), size)
+            child = [options.only, str(small.take), str(inputs.take)]
+            figures = {
+                "python": calls_in([sys.executable, __file__, "--", "python", *child]),
+                "takecut": processes(
+                    [sys.executable, "-m", "takecut"], FLAGS, inputs, options.only
+                ),
+            }
+            if options.blender and SIZES[size][0] <= MOST_IN_BLENDER_SECONDS:
+                headless = [options.blender, "-b", "--python-exit-code", "1", "-P", __file__]
+                figures["operator"] = calls_in([*headless, "--", "operator", *child])
+                command = [options.blender, "-c", "takecut"]
+                figures["blender -c"] = processes(command, BLENDER_FLAGS, inputs, options.only)
+            for interface, some in figures.items():
+                for feature, seconds, megabytes in some:
+                    tables[interface][feature][size] = f"{seconds:.3g} s, {megabytes:.0f} MB"
+                    print(
+                        size, interface, feature, tables[interface][feature][size], file=sys.stderr
+                    )
+    for interface, rows in tables.items():
+        print(f"\n| `{interface}` |", *(f"{size} |" for size in options.sizes))
+        print("|---" * (1 + len(options.sizes)) + "|")
+        for feature, cells in rows.items():
+            print(f"| {feature} |", *(f"{cells.get(size, '')} |" for size in options.sizes))
+
+
+if __name__ == "__main__":
+    if "--" in sys.argv:
+        time_calls(*sys.argv[sys.argv.index("--") + 1 :])
+    else:
+        main()
