@@ -3,8 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ _CELLS_AT_ONCE = 200_000
 _LOST = re.compile(r"|-|\?|#?n/?a|null|none|-?nan\(\w*\)|-?1\.#\w+|#[a-z/0]+[!?]", re.IGNORECASE)
 _CLOCK_TIME = re.compile(r"(?:(\d+):)?(\d+):(\d+(?:\.\d+)?)")
 _NUMBER_LIKE = re.compile(r"[-+(]?\d[\d.,'\xa0\u202f]*[-)%]?")
+_STARTS_AS_NUMBER = re.compile(r"\W*\d")
 _UNIT = re.compile(r"[(\[]?(|-|m?s|sec|[cm]?m|deg(rees)?|°|rad)[)\]]?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -64,6 +66,23 @@ class _Layout:
         }
 
 
+@dataclass(frozen=True)
+class _Columns:
+    """Where the numbers stand, going by the first lines.
+
+    Attributes:
+        first: The first of those lines that is a frame; it has `width` cells.
+        blank: Columns that are empty so far. Each may be a marker that was hidden, or hold notes.
+        names: The header's cells, if there is one.
+    """
+
+    first: int
+    width: int
+    numbers: list[int]
+    blank: list[int]
+    names: list[str]
+
+
 def read_cells(path: Path) -> tuple[Floats, list[str], list[str]]:
     """Return the values (rows, columns), the columns' names if it has any, and what was mended."""
     with open_text(path) as file:
@@ -74,24 +93,35 @@ def read_cells(path: Path) -> tuple[Floats, list[str], list[str]]:
         typical = [line for _, line in head[len(head) // 2 :][:20]]
         layout = _layout(typical)
         check_size(0, len(layout.numeric(typical[0])))
-        first, columns, names = _find_columns([line for _, line in head], layout)
-        width = len(layout.split(head[first][1]))
-        lines = chain(head[first:], lines)
-        blocks: list[Floats] = [np.empty((0, len(columns)))]
-        repairs = []
-        block = list(islice(lines, _CELLS_AT_ONCE // width + 1))
-        while block:
-            following = list(islice(lines, len(block)))
-            if not following and not layout.numeric(block[-1][1]):
+        columns = _find_columns([line for _, line in head], layout)
+        values, repairs = _read_rows(chain(head[columns.first :], lines), layout, columns)
+    places = sorted(columns.numbers + columns.blank)
+    kept = [
+        index
+        for index, column in enumerate(places)
+        if column not in columns.blank or 2 * np.isfinite(values[:, index]).sum() > len(values)
+    ]
+    names = [columns.names[places[index]] for index in kept] if columns.names else []
+    return values[:, kept] if columns.blank else values, names, repairs
+
+
+def _read_rows(
+    lines: Iterator[Line], layout: _Layout, columns: _Columns
+) -> tuple[Floats, list[str]]:
+    blocks, repairs = [], []
+    block = list(islice(lines, _CELLS_AT_ONCE // columns.width + 1))
+    while block:
+        following = list(islice(lines, len(block)))
+        if not following:
+            while block and not layout.numeric(block[-1][1]):
                 block.pop()  # a closing remark
-            elif not following and len(layout.split(block[-1][1])) <= columns[-1]:
+            if block and len(layout.split(block[-1][1])) <= columns.numbers[-1]:
                 repairs.append("The last row was cut off and is left out.")
                 block.pop()
-            if block:
-                blocks.append(_parse(block, layout, columns, width))
-            check_size(sum(map(len, blocks)), len(columns))
-            block = following
-    return np.concatenate(blocks), names, repairs
+        blocks.append(_parse(block, layout, columns))
+        check_size(sum(map(len, blocks)), blocks[0].shape[1])
+        block = following
+    return np.concatenate(blocks), repairs
 
 
 def _filled(lines: Iterator[str]) -> Iterator[Line]:
@@ -125,64 +155,85 @@ def _layout(lines: list[str]) -> _Layout:
     return layout
 
 
-def _find_columns(lines: list[str], layout: _Layout) -> tuple[int, list[int], list[str]]:
-    """Return the first of the lines that is a frame, its columns of numbers, and their names."""
+def _find_columns(lines: list[str], layout: _Layout) -> _Columns:
     middle = lines[(len(lines) - 1) // 2 :]
     found = [layout.numeric(line) for line in middle]
-    columns = sorted(set().union(*found))
     rows = [layout.split(line) for line in middle]
+    by_column = list(zip_longest(*rows, fillvalue=""))
+    # "none" is a lost value among numbers, but a label among words.
+    numbers = [
+        column
+        for column in sorted(set().union(*found))
+        if any(map(_STARTS_AS_NUMBER.match, by_column[column]))
+        or all(layout.number(cell) is not None for cell in by_column[column])
+    ]
     mostly_text = 3 * sum(map(len, found)) < sum(bool(cell) for row in rows for cell in row)
-    frames = (index for index, line in enumerate(lines) if _is_frame(line, layout, columns))
-    if not columns or mostly_text or (first := next(frames, None)) is None:
+    if not numbers or mostly_text or (first := _first_frame(lines, layout, numbers)) is None:
         raise TakecutError("not a table of numbers, or one with no frames")
-    for line in reversed(lines[:first][-2:]):
+    names = _header(lines[:first], layout, range(numbers[-1] + 1, len(by_column) + 1))
+    last = max([numbers[-1], *(column for column, name in enumerate(names) if name)])
+    blank = [column for column in range(last + 1) if not any(by_column[column])]
+    return _Columns(first, len(layout.split(lines[first])), numbers, blank, names)
+
+
+def _header(above: list[str], layout: _Layout, widths: range) -> list[str]:
+    for line in reversed(above[-2:]):
         cells = layout.split(line.lstrip("# "))
-        named = sum(not _UNIT.fullmatch(cell) for cell in cells)
         if {"start", "end", "label"} <= {cell.lower() for cell in cells}:
             raise TakecutError("holds segments (start, end, label), not motion")
-        if columns[-1] < len(cells) <= max(map(len, rows)) and 2 * named >= len(cells):
-            return first, columns, [cells[column] for column in columns]
-    return first, columns, []
+        if len(cells) in widths and 2 * sum(not _UNIT.fullmatch(c) for c in cells) >= len(cells):
+            return cells
+    return []
+
+
+def _first_frame(lines: list[str], layout: _Layout, columns: list[int]) -> int | None:
+    """A number or two on a line is a frame with lost values, unless a header is still to come."""
+    first = None
+    for index, line in enumerate(lines):
+        if not _is_frame(line, layout, columns):
+            first = None
+            continue
+        first = index if first is None else first
+        if 2 * len(layout.numeric(line) & set(columns)) > len(columns):
+            break
+    return first
 
 
 def _is_frame(line: str, layout: _Layout, columns: list[int]) -> bool:
     cells = layout.split(line)
     if line.startswith("# ") or len(cells) <= columns[-1]:
         return False
-    written = cells if cells[0] else cells[1:]
-    if len(written) > 2 and written == list(map(str, range(len(written)))):
-        return False  # pandas numbers the columns that have no names
+    written = cells if _STARTS_AS_NUMBER.match(cells[0]) else cells[1:]
+    counted = [str(number) for number in range(len(written) + 1)]
+    if len(written) > 2 and written in (counted[:-1], counted[1:]):
+        return False  # the columns are numbered, not named
     filled = {column for column in columns if cells[column]}
     return 2 * len(layout.numeric(line) & filled) > len(filled)
 
 
-def _parse(lines: list[Line], layout: _Layout, columns: list[int], width: int) -> Floats:
-    texts = [line for _, line in lines]
-    if layout.decimal_comma:
-        texts = [line.replace(",", ".") for line in texts]
+def _parse(lines: list[Line], layout: _Layout, columns: _Columns) -> Floats:
+    places = sorted(columns.numbers + columns.blank)
+    texts = [line.replace(",", ".") if layout.decimal_comma else line for _, line in lines]
     delimiter = layout.delimiter.strip(" ") or None
-    try:
-        values = np.loadtxt(texts, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
-        if values.shape == (len(lines), width):
-            return values[:, columns]
-    except ValueError:
-        pass  # a lost value, text or a ragged row: look at each cell
-    rows = [
-        _parse_row(*line, layout, columns, width) for line in lines if not line[1].startswith("# ")
-    ]
-    return np.array(rows).reshape(-1, len(columns))
+    if texts and places[-1] < columns.width:
+        with suppress(ValueError):  # a lost value, text or a ragged row: look at each cell
+            values = np.loadtxt(texts, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
+            if values.shape == (len(lines), columns.width):
+                return values[:, places]
+    rows = [_parse_row(*line, layout, columns) for line in lines if not line[1].startswith("# ")]
+    return np.array([[row.get(at) for at in places] for row in rows], float).reshape(
+        -1, len(places)
+    )
 
 
 def _parse_row(
-    number: int, line: str, layout: _Layout, columns: list[int], width: int
-) -> list[float]:
-    cells = layout.split(line)
-    if len(cells) <= columns[-1] or any(cells[width:]):
+    number: int, line: str, layout: _Layout, columns: _Columns
+) -> dict[int, float | None]:
+    cells, width = layout.split(line), columns.width
+    if len(cells) <= columns.numbers[-1] or any(cells[width:]):
         raise TakecutError(f"line {number} has {len(cells)} cells where the others have {width}")
-    row = []
-    for column in columns:
-        value = layout.number(cells[column])
-        if value is None:
+    row = dict(enumerate(map(layout.number, cells)))
+    for column in columns.numbers:
+        if row[column] is None:
             raise TakecutError(f"line {number}: {cells[column][:40]!r} is not a plain number")
-        row.append(value)
     return row

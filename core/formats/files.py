@@ -69,12 +69,9 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write the whole file or leave it as it was. Text becomes UTF-8; missing folders are made."""
     with replacing(Path(path)) as partial:
-        partial.write_bytes(as_bytes(content))
-
-
-def as_bytes(content: str | bytes) -> bytes:
-    """Return what `write_atomically` would write."""
-    return content.encode(errors="replace") if isinstance(content, str) else content
+        partial.write_bytes(
+            content.encode(errors="replace") if isinstance(content, str) else content
+        )
 
 
 def safe_name(name: str) -> str:

@@ -3,7 +3,6 @@
 import base64
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
@@ -111,11 +110,9 @@ def to_json(segmentation: Segmentation) -> str:
         "repairs": s.repairs,
         **_pack_levels(Levels(s.actions, s.moves)),
         "details": {str(detail): _pack_levels(levels) for detail, levels in s.details.items()},
+        "curves": {name: _pack_curve(curve) for name, curve in s.curves.items()},
     }
-    # Base64 needs no escaping, and looking for some would be most of the time that this takes.
-    curves = ",".join(f"\n {json.dumps(name)}:{_pack_curve(c)}" for name, c in s.curves.items())
-    entries = [f'"{key}":{dump(value)}' for key, value in document.items()]
-    return "{" + ",\n".join([*entries, f'"curves":{{{curves}}}']) + "}\n"
+    return dump(document) + "\n"
 
 
 def from_json(text: str) -> Segmentation:
@@ -179,10 +176,9 @@ def _unpack(packed: Mapping[str, Any]) -> Segments:
     return tuple(Segment(*values) for values in columns)
 
 
-def _pack_curve(curve: Curve) -> str:
-    about = dump({"start": curve.start, "step": curve.step, "shape": curve.values.shape})
+def _pack_curve(curve: Curve) -> dict[str, object]:
     data = base64.b64encode(curve.values.astype("<f4").tobytes()).decode()
-    return f'{about[:-1]},"float32":"{data}"}}'
+    return {"start": curve.start, "step": curve.step, "shape": curve.values.shape, "float32": data}
 
 
 def _unpack_curve(packed: Mapping[str, Any]) -> Curve:

@@ -38,11 +38,10 @@ def _read_array(path: Path) -> Floats:
 
 def _series(values: Floats, names: list[str]) -> Take:
     """Set apart the columns that say when each row was taken, and put each row at its frame."""
-    candidates = range(values.shape[1] if names else min(2, values.shape[1] - 1))
     clocks: dict[int, Clock] = {}
-    for column in candidates:
-        name = names[column] if names else ""
-        if clock := clock_in(values[:, column], name, leading=column == len(clocks)):
+    for column, name in enumerate(names or [""] * values.shape[1]):
+        leading = column == len(clocks) < min(2, values.shape[1] - 1)
+        if clock := clock_in(values[:, column], name, leading=leading):
             clocks[column] = clock
     kept = [column for column in range(values.shape[1]) if column not in clocks]
     if not kept:

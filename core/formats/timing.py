@@ -11,6 +11,8 @@ from ..errors import TakecutError
 MOST_LOST = 0.25
 """The share of its frames that a file may lack and still be mended."""
 
+_USUAL_RATES = (24.0, 30.0, 60.0, 120.0, 240.0)
+_ROWS_TO_JUDGE = 30
 _COUNTER = re.compile(r"(frames?|samples?|index|row)[ _]?(#|no\.?|num(ber)?|id|index)?|#", re.I)
 _TIME = re.compile(
     r"(time|timestamp|t|(?=sec|ms))[ _]*[(\[]?(?P<unit>|s|secs?|seconds|ms)[)\]]?", re.I
@@ -20,6 +22,8 @@ _TIME = re.compile(
 def rate_of(frame_seconds: float) -> float:
     """Return frames a second. Files round the time, so 0.008333 is 120; 29.97 stays as it is."""
     fps = 1 / frame_seconds
+    if round(frame_seconds, 4) == frame_seconds:  # as short as 0.033 or 0.0083
+        fps = next((rate for rate in _USUAL_RATES if abs(fps / rate - 1) < 0.011), fps)
     return float(round(fps)) if abs(fps - round(fps)) < 4e-4 * fps else round(fps, 6)
 
 
@@ -34,29 +38,54 @@ class Clock:
 def clock_in(column: Floats, name: str, *, leading: bool) -> Clock | None:
     """Read a table's column as times or frame numbers, if it is that.
 
-    Its name tells; failing that, a `leading` column tells by rising as steadily as a clock.
+    Its name tells. Failing that, it tells by rising in a straight line or, if it is `leading`, in
+    even steps with some left out.
     """
-    time, counter = _TIME.fullmatch(name), _COUNTER.fullmatch(name)
+    time = _TIME.fullmatch(name)
+    named = bool(time or _COUNTER.fullmatch(name))
+    if not named and (column[1:_ROWS_TO_JUDGE] < column[:-1][: _ROWS_TO_JUDGE - 1]).any():
+        return None  # as nearly every channel does
     rows = np.flatnonzero(np.isfinite(column))
-    if not (time or counter or leading) or len(rows) < max(3, (1 - MOST_LOST) * len(column)):
+    fewest = 3 if named or leading else _ROWS_TO_JUDGE
+    if len(rows) < max(fewest, (1 - MOST_LOST) * len(column)):
         return None
     known = column[rows].astype(np.float64)
     gaps = np.diff(known) / np.diff(rows)
-    if not (gaps > 0).all():
-        if (time or counter) and name.lower().startswith(("time", "frame")):
-            at = int(np.argmin(gaps > 0))
-            raise TakecutError(
-                f"column {name!r} must rise, but goes from {known[at]:g} to {known[at + 1]:g} "
-                f"in row {rows[at + 1] + 1} of the numbers; mend or remove it"
-            )
-        return None
     typical = np.quantile(gaps, 0.5, method="lower")
-    if not (time or counter or np.quantile(np.abs(gaps - typical), 0.9) < 0.15 * typical):
+    steady = np.quantile(np.abs(gaps - typical), 0.9) < 0.15 * typical
+    pace = _pace(rows, known) if named or steady or len(rows) >= _ROWS_TO_JUDGE else 0
+    frames: Ints
+    if pace and not steady and gaps.min() >= 0:
+        # Times that are coarsely rounded, or that jitter, hide no dropped frames.
+        frames, span = np.arange(len(column)), pace * (len(column) - 1)
+    elif gaps.min() > 0 and (named or pace or (leading and steady)):
+        # Rounded times alternate between two gaps, such as 8 and 9 ms; their mean is the true one.
+        step = gaps[gaps < 1.6 * typical].mean()
+        even = step * np.arange(len(column))
+        times = even + np.interp(np.arange(len(column)), rows, known - even[rows])
+        frames, span = _frames_at(times, step), float(np.ptp(times))
+    elif named and name.lower().startswith(("time", "frame")):
+        at = int(np.argmin(gaps > 0))
+        raise TakecutError(
+            f"column {name!r} must rise, but goes from {known[at]:g} to {known[at + 1]:g} "
+            f"in row {rows[at + 1] + 1} of the numbers; mend or remove it"
+        )
+    else:
         return None
-    # Rounded times alternate between two gaps, such as 8 and 9 ms; their mean is the true one.
-    step = gaps[gaps < 1.6 * typical].mean()
-    even = step * np.arange(len(column))
-    times = even + np.interp(np.arange(len(column)), rows, known - even[rows])
+    # With no unit, steps of 1 or more may be frames, milliseconds or seconds.
+    if not time or (typical >= 1 and not time["unit"]):
+        return Clock(frames, 0)
+    return Clock(frames, span / 1000 if time["unit"].lower() == "ms" else span)
+
+
+def _pace(rows: Ints, times: Floats) -> float:
+    """Return the rise for each row if the times keep within about a row of a line, or else 0."""
+    across, up = rows - rows.mean(), times - times.mean()
+    slope = float(across @ up / (across @ across))
+    return slope if np.abs(up - slope * across).max() < 1.5 * slope else 0
+
+
+def _frames_at(times: Floats, step: float) -> Ints:
     steps = np.maximum(np.round(np.diff(times) / step), 1)
     if len(steps) < (1 - MOST_LOST) * steps.sum():
         at = int(np.argmax(steps))
@@ -64,8 +93,4 @@ def clock_in(column: Floats, name: str, *, leading: bool) -> Clock | None:
             f"too many frames are missing: the time jumps from {times[at]:g} to "
             f"{times[at + 1]:g}; split the table there or remove that column"
         )
-    unit = 0.0
-    # With no unit, steps of 1 or more may be frames, milliseconds or seconds.
-    if time and (time["unit"] or typical < 1):
-        unit = 0.001 if time["unit"].lower() == "ms" else 1.0
-    return Clock(np.append(0, np.cumsum(steps)).astype(np.int64), unit * float(np.ptp(times)))
+    return np.append(0, np.cumsum(steps)).astype(np.int64)

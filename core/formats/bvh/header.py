@@ -14,7 +14,9 @@ MAX_DEPTH = 500
 MAX_LINES = 200_000
 MAX_LINE_LENGTH = 4_000
 
-_BRACE = re.compile(r"((?<!\S)[{}](?!\S)|\{$)")
+_BRACE = re.compile(r"([{}])")
+_BRACE_BESIDE_NAME = re.compile(r"((?<!\S)[{}](?!\S)|\{$)")  # a name may hold braces too
+_NAMING = re.compile(r"\b(root|joint)\b", re.IGNORECASE)
 _STATEMENT = re.compile(r"(end\s*site|frame\s*time|[^\s:]+|:)\s*(.*)", re.IGNORECASE)
 _CHANNELS = {channel.lower(): channel for channel in POSITIONS + ROTATIONS}
 
@@ -70,7 +72,9 @@ def _statements(file: TextIO) -> Iterator[_Statement]:
         if not line:
             return
         if not line.lstrip().startswith(("#", "//")):
-            for text in _BRACE.split(line.strip()):
+            for text in (_BRACE_BESIDE_NAME if _NAMING.search(line) else _BRACE).split(
+                line.strip()
+            ):
                 if match := _STATEMENT.match(text.strip()):
                     yield _Statement(number, "".join(match[1].lower().split()), match[2], match[0])
         if len(line) == MAX_LINE_LENGTH:

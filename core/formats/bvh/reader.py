@@ -27,7 +27,7 @@ def read_bvh(
     path = Path(path)
     with reading(path), open_text(path) as file:
         header = read_header(file)
-        if fps is None and not 1e-6 <= header.frame_seconds < 1e6:
+        if fps is None and not 1e-6 <= header.frame_seconds < 1:
             raise TakecutError(
                 f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
                 "mend that line or give the rate (--fps)"

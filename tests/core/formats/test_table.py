@@ -157,3 +157,40 @@ def test_an_array_of_anything_else_is_refused_and_never_unpickled(tmp_path, arra
     np.save(tmp_path / "take.npy", array)
     with pytest.raises(TakecutError, match=r"numbers|no frames"):
         read_take(tmp_path / "take.npy")
+
+
+JITTER = np.random.default_rng(0).uniform(-0.012, 0.012, 300)
+
+
+@pytest.mark.parametrize("name", ["time", "Zeit"])
+@pytest.mark.parametrize(("fps", "jitter"), [(30, 0), (90, 0), (120, 0), (30, JITTER)])
+def test_times_that_are_coarse_or_jitter_are_neither_motion_nor_lost_frames(
+    read, name, fps, jitter
+):
+    take = read(timed(name, np.round(1 + np.arange(300) / fps + np.round(jitter, 4), 2)))
+    assert (take.names, take.frames, take.repairs) == (NAMES, 300, ())
+    assert take.fps == (pytest.approx(fps, rel=1e-3) if name == "time" else None)
+
+
+def test_a_counter_is_known_in_any_place_but_a_channel_that_only_rises_stays(read):
+    take = read([f"{row},{index**2},{index}" for index, row in enumerate(ROWS)])
+    assert_array_equal(take.values[:, 3:].ravel(), np.arange(300) ** 2)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [["time,1,2,3"], ["1,2,3,4"], ["Trajectories,,,", "100,,,", "Frame,X,Y,Z", ",mm,mm,mm"]],
+)
+def test_numbers_in_a_title_or_a_header_are_not_frames(read, above):
+    take = read(above + timed("", np.arange(300) / 30)[1:] + ["End of data", "Exported by hand"])
+    assert_array_equal(take.values, VALUES.astype(np.float32))
+
+
+def test_a_marker_hidden_early_on_stays_and_labels_and_notes_go(read):
+    lines = ["hip,knee,toe,label,note"]
+    for index, (hip, knee, toe) in enumerate(VALUES):
+        label, note = "none" if index % 9 else "walk", "slips" if index == 250 else ""
+        lines.append(f"{hip},{knee},{'' if 90 <= index < 210 else toe},{label},{note}")
+    take = read(lines)
+    assert take.names == NAMES
+    assert_array_equal(take.values[210:], VALUES[210:].astype(np.float32))
