@@ -1,7 +1,9 @@
 """`blender -c takecut segment`: core's batch, with the inputs and outputs that need Blender."""
 
 import argparse
+import tomllib
 from functools import partial
+from pathlib import Path
 
 import bpy
 
@@ -22,6 +24,10 @@ class BlenderCommand(Command):
 
     program = "blender -c takecut"
     suffixes = (*SUFFIXES, *BLENDER_SUFFIXES)
+
+    def version(self) -> str:
+        manifest = Path(__file__).parents[2] / "blender_manifest.toml"
+        return str(tomllib.loads(manifest.read_text(encoding="utf-8"))["version"])
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         super().add_arguments(parser)

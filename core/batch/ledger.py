@@ -5,6 +5,7 @@ Each name has a folder in `.takecut`, with a record of its input and of its outp
 
 import hashlib
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Set
@@ -36,6 +37,19 @@ class Record:
     recipe: str = ""
     outputs: list[str] = field(default_factory=list)
     files: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+def path_from(out: Path, path: Path) -> str:
+    """Return how a record spells `path`: from `out`, so that the two can move together."""
+    try:
+        return Path(os.path.relpath(real_path(path), real_path(out))).as_posix()
+    except ValueError:  # on another drive
+        return real_path(path).as_posix()
+
+
+def real_path(path: Path) -> Path:
+    """Like `Path.resolve`, but it survives a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def digest_of(path: Path) -> str:

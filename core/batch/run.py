@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from ..errors import TakecutError
 from ..formats.files import name_key, write_atomically, writing
 from ..progress import Progress, ignore, part
-from .ledger import FOLDER, Ledger, Record
+from .ledger import FOLDER, Ledger, Record, path_from
+from .names import named
 from .plan import Outcome, Plan
-from .sources import find_sources, path_from
+from .sources import Remark, find_takes
 from .steps import Job, fit_jointly
 from .workers import Result, Task, Workers, cores
 
@@ -27,9 +28,13 @@ def run_batch(
     plan: Plan,
     progress: Progress = ignore,
     announce: Callable[[Outcome], None] = lambda outcome: None,
+    remark: Remark = lambda line: None,
 ) -> list[Outcome]:
-    """Segment these files and folders. Each outcome is announced as soon as it is known."""
-    sources = find_sources(paths, plan.host.suffixes, plan.out)
+    """Segment these files and folders. Each outcome is announced as soon as it is known.
+
+    `remark` is told of the files that are passed over.
+    """
+    sources = named(find_takes(paths, plan.host.suffixes, plan.out, remark), plan.out)
     with writing(plan.out):
         (plan.out / FOLDER).mkdir(parents=True, exist_ok=True)
     inside = (path_from(plan.out, source.path) for source in sources)

@@ -1,53 +1,60 @@
-"""Finding the takes among files and folders, and giving each a name of its own."""
+"""Finding the takes among files and folders."""
 
 import os
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ..errors import TakecutError
 from ..formats import BLENDER_SUFFIXES, TABLE_SUFFIXES, VIDEO_SUFFIXES
-from ..formats.files import name_key, open_text, safe_name
-from .ledger import FOLDER, Record, digest_of, records_in
-from .plan import Source
+from ..formats.labels import holds_labels
+from .ledger import FOLDER, path_from, real_path, records_in
+
+Remark = Callable[[str], None]
 
 # Notes and reference videos often lie beside the takes, so a folder gives its first kind only.
 _KINDS = ((".bvh", *BLENDER_SUFFIXES), TABLE_SUFFIXES, VIDEO_SUFFIXES)
-_LABELS = re.compile(r"\W*start\W+end\W+label", re.IGNORECASE)
+_MOST_LISTED = 3
 
 
-def find_sources(paths: Sequence[Path], suffixes: Sequence[str], out: Path) -> list[Source]:
-    """Return each file once, in the order given; a folder gives its takes in sorted order."""
+def find_takes(
+    paths: Sequence[Path], suffixes: Sequence[str], out: Path, remark: Remark
+) -> list[Path]:
+    """Return each take once, in the order given; a folder gives its takes in sorted order.
+
+    A pattern such as `shoot/*` also catches labels and earlier results. They are passed over,
+    unless there is nothing else: then each will fail with its reason.
+    """
     files: dict[Path, Path] = {}
     for path in paths:
-        for file in takes_in(path, suffixes) if os.path.isdir(path) else [path]:  # noqa: PTH112
-            files.setdefault(_real(file), file)
-    return _named(files, out)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        # A folder with no takes stands for itself, to be reported while the other inputs go on.
+        for file in (is_folder and takes_in(path, suffixes, remark)) or [path]:
+            files.setdefault(real_path(file), file)
+    spelled = {path_from(out, file): file for file in files.values()}
+    made = {
+        name
+        for record in records_in(out).values()
+        if record.source in spelled or not record.source  # the report has none
+        for name in record.files
+    }
+    fresh = [file for name, file in spelled.items() if name not in made]
+    others = dict.fromkeys(filter(_is_no_take, fresh))
+    takes = [file for file in fresh if file not in others]
+    if takes and others:
+        remark(f"Passed over what is not a take: {_listed(list(others))}")
+    return takes or list(files.values())
 
 
-def path_from(out: Path, path: Path) -> str:
-    """Return how a record spells `path`: from `out`, so that the two can move together."""
-    try:
-        return Path(os.path.relpath(_real(path), _real(out))).as_posix()
-    except ValueError:  # on another drive
-        return _real(path).as_posix()
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # unlike Path.resolve, it survives a loop of links
-
-
-def takes_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
-    """Return the takes in a folder and below it, or else the folder itself."""
-    files = sorted(_files_in(folder))
-    for kind in _KINDS:
-        wanted = set(kind) & set(suffixes)
-        if takes := [f for f in files if f.suffix.lower() in wanted and not _holds_labels(f)]:
-            return takes
-    return [folder]  # reported as a failure, while the other inputs go on
+def takes_in(
+    folder: Path, suffixes: Sequence[str], remark: Remark = lambda line: None
+) -> list[Path]:
+    """Return the takes in a folder and below it."""
+    files = sorted(file for file in _files_in(folder) if not holds_labels(file))
+    kinds = [[file for file in files if file.suffix.lower() in kind] for kind in _KINDS]
+    readable = ([file for file in kind if file.suffix.lower() in suffixes] for kind in kinds)
+    takes = next(filter(None, readable), [])
+    if others := sorted(set().union(*kinds) - set(takes)):
+        remark(f"Passed over other kinds of file, which count only if named: {_listed(others)}")
+    return takes
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -62,50 +69,12 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if path not in made)
 
 
-def _holds_labels(path: Path) -> bool:
-    if path.suffix.lower() == ".csv" and path.is_file():
-        with suppress(OSError), open_text(path) as file:
-            return bool(_LABELS.match(file.read(100)))
-    return False
+def _is_no_take(path: Path) -> bool:
+    """Labels, a file with no suffix such as LICENSE, or a folder of results."""
+    plain = not path.suffix and os.path.isfile(path)  # noqa: PTH113
+    return plain or holds_labels(path) or os.path.isdir(path / FOLDER)  # noqa: PTH112
 
 
-def _named(files: dict[Path, Path], out: Path) -> list[Source]:
-    """An input keeps the name that it had in `out`, and never takes one that another input had."""
-    records = records_in(out)
-    earlier = {record.source: name for name, record in records.items()}
-    names = {real: earlier[key] for real in files if (key := path_from(out, real)) in earlier}
-    taken = set(map(name_key, names.values()))
-    held = {name_key(name): record for name, record in records.items()}
-    stems = Counter(name_key(safe_name(path.stem)) for path in files.values())
-    siblings = Counter((real.parent, name_key(path.stem)) for real, path in files.items())
-    for real, path in sorted(files.items()):
-        if real in names:
-            continue
-        if siblings[real.parent, name_key(path.stem)] > 1:
-            longer = f"{path.stem}-{path.suffix[1:]}"
-        else:
-            longer = f"{real.parent.name}-{path.stem}"
-        for name in _candidates(safe_name(path.stem), safe_name(longer), stems):
-            key = name_key(name)
-            if key not in taken and (key not in held or _moved(held[key], real, out)):
-                names[real] = name
-                taken.add(key)
-                break
-    return [Source(path, names[real]) for real, path in files.items()]
-
-
-def _candidates(stem: str, longer: str, stems: Counter[str]) -> Iterator[str]:
-    if stems[name_key(stem)] == 1:
-        yield stem
-    for number in count(1):
-        name = longer if number == 1 else f"{longer}-{number}"
-        if name_key(name) not in stems:
-            yield name
-
-
-def _moved(record: Record, path: Path, out: Path) -> bool:
-    """Whether `path` is the record's input, in a new place."""
-    try:
-        return not (out / record.source).exists() and record.digest == digest_of(path)
-    except TakecutError:
-        return False
+def _listed(paths: Sequence[Path]) -> str:
+    names, more = ", ".join(map(str, paths[:_MOST_LISTED])), len(paths) - _MOST_LISTED
+    return f"{names} and {more:,} more" if more > 0 else names

@@ -19,9 +19,8 @@ from ..report.entry import Entry, entry_of
 from ..report.figure import figure_of
 from ..segmentation import Segmentation
 from ..take import Take
-from .ledger import Ledger, Record, code_digest, digest_of, recipe_of
+from .ledger import Ledger, Record, code_digest, digest_of, path_from, recipe_of
 from .plan import Outcome, Plan, Source
-from .sources import path_from
 
 if TYPE_CHECKING:
     from ..pipeline import Prepared

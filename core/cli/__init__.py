@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from ..batch.process import tune_process
 from ..errors import TakecutError
 from . import sample, score, segment, vocabulary
-from .console import complain
+from .console import complain, say
 
-FAILED, INTERRUPTED = 1, 130
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
 def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | None = None) -> int:
@@ -19,8 +19,16 @@ def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | No
         tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
+    segmenter = segmenter or segment.Command()
+    parser = _parser(segmenter)
     try:
-        options = _parser(segmenter or segment.Command()).parse_args(arguments)
+        options = parser.parse_args(arguments)
+        if options.version:  # not argparse's own action, which would look it up on every run
+            say(f"takecut {segmenter.version()}")
+            return 0
+        if "run" not in options:
+            parser.print_help(sys.stderr)
+            return MISUSED
         return 0 if options.run(options) else FAILED
     except SystemExit as exit_:  # argparse's way out, which Blender would report as a crash
         return int(exit_.code or 0)
@@ -37,7 +45,8 @@ def _parser(segmenter: segment.Command) -> argparse.ArgumentParser:
         segmenter.program,
         description="Cut motion-capture takes into named actions and single moves.",
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in (
         ("segment", segmenter),
         ("vocabulary", vocabulary),

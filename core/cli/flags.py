@@ -1,7 +1,9 @@
 """Command-line flags made from settings as `core` declares them."""
 
 import argparse
-from collections.abc import Callable, Mapping
+import glob
+import os
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +12,18 @@ from ..errors import TakecutError
 from ..settings import Option
 
 
+def flag_of(name: str) -> str:
+    """Return `--min-seconds` for `min_seconds`."""
+    return "--" + name.replace("_", "-")
+
+
 def add_flags(
     group: "argparse._ActionsContainer",
     options: Mapping[str, Option],
     defaults: object,
     renamed: Mapping[str, str] | None = None,
 ) -> None:
-    """Add `--min-seconds` for `min_seconds`, and so on. `defaults` holds their values."""
+    """Add a flag for each option. `defaults` holds their values."""
     for name, option in options.items():
         default = getattr(defaults, name)
         how: dict[str, Any]
@@ -29,7 +36,7 @@ def add_flags(
         else:
             metavar = "S" if option.unit == "seconds" else "TEXT" if option.kind is str else "N"
             how = {"type": option.kind, "metavar": metavar}
-        flag = "--" + (renamed or {}).get(name, name).replace("_", "-")
+        flag = flag_of((renamed or {}).get(name, name))
         group.add_argument(flag, dest=name, default=default, help=_help(option, default), **how)
 
 
@@ -52,6 +59,16 @@ def above_zero(kind: Callable[[str], float]) -> Callable[[str], float]:
         return value
 
     return number
+
+
+def expanded(paths: Iterable[Path]) -> list[Path]:
+    """Match patterns such as `*.bvh`, which Windows' shells leave to the program."""
+    names = (
+        name
+        for path in map(str, paths)
+        for name in (not os.path.lexists(path) and sorted(glob.glob(path))) or [path]  # noqa: PTH207
+    )
+    return list(map(Path, names))
 
 
 def add_overwrite(parser: "argparse._ActionsContainer", what: str) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 
 from ..batch.plan import Export, Host, Outcome, Plan
@@ -10,7 +11,15 @@ from ..clips.settings import CLIP_OPTIONS, ClipSettings
 from ..formats import SUFFIXES
 from ..settings import OPTIONS, Settings
 from .console import complain, counted, progress_bar, say
-from .flags import above_zero, add_flags, add_overwrite, values_of, without_choice
+from .flags import (
+    above_zero,
+    add_flags,
+    add_overwrite,
+    expanded,
+    flag_of,
+    values_of,
+    without_choice,
+)
 
 _CLIP_FLAGS = {
     "which": "clip_segments",
@@ -26,6 +35,11 @@ class Command:
     HELP = "Cut takes, and write each one's segments as CSV and JSON"
     program = "takecut"
     suffixes: tuple[str, ...] = SUFFIXES
+
+    def version(self) -> str:
+        from importlib.metadata import version
+
+        return version("takecut")
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.usage = "%(prog)s FILE... --out DIR [options]"
@@ -57,8 +71,10 @@ class Command:
 
         started = time.perf_counter()
         plan = self._plan(options)
+        _mention_unused(plan.settings)
         with progress_bar() as progress:
-            outcomes = run_batch(options.files, plan, progress, lambda o: _announce(o, plan.out))
+            announce = partial(_announce, plan.out)
+            outcomes = run_batch(expanded(options.files), plan, progress, announce, say)
         failed = sum(bool(outcome.error) for outcome in outcomes)
         if len(outcomes) > 1:
             minutes = sum(outcome.seconds for outcome in outcomes) / 60
@@ -89,7 +105,14 @@ class Command:
         )
 
 
-def _announce(outcome: Outcome, out: Path) -> None:
+def _mention_unused(settings: Settings) -> None:
+    for name, option in OPTIONS.items():
+        given = getattr(settings, name) != getattr(Settings, name)
+        if given and settings.method not in option.methods:
+            say(f"{flag_of(name)} has no effect without --method {' or '.join(option.methods)}")
+
+
+def _announce(out: Path, outcome: Outcome) -> None:
     source = outcome.source
     if outcome.error:
         complain(f"{source.path}: {outcome.error}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..errors import TakecutError
 from ..formats import SUFFIXES
 from .console import counted, say
-from .flags import above_zero, add_overwrite, write_new
+from .flags import above_zero, add_overwrite, expanded, write_new
 
 if TYPE_CHECKING:
     from ..segmentation import Segmentation
@@ -32,11 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> bool:
+    from ..batch.ledger import real_path
     from ..formats.vocabulary import vocabulary_to_json
     from ..vocabulary import Vocabulary
 
-    files = [file for path in options.files for file in _files(path)]
-    if any(options.out.exists() and file.exists() and options.out.samefile(file) for file in files):
+    given = expanded(options.files)
+    # Label files alone stay, so that each fails with its reason.
+    files = list(dict.fromkeys(f for path in given for f in _files(path))) or given
+    if real_path(options.out) in map(real_path, (*files, *given)):
         raise TakecutError(f"{options.out} is an input; choose another --out")
     vocabulary = Vocabulary.learn([_labelled(file, options.fps) for file in files])
     write_new(options.out, vocabulary_to_json(vocabulary), overwrite=options.overwrite)
@@ -48,8 +51,10 @@ def run(options: argparse.Namespace) -> bool:
 
 def _files(path: Path) -> list[Path]:
     from ..batch.sources import takes_in
-    from ..formats.labels import labels_of
+    from ..formats.labels import holds_labels, labels_of
 
+    if holds_labels(path):  # it is read with its result or its take
+        return [result] if (result := path.with_suffix(".json")).is_file() else []
     if not path.is_dir():
         return [path]
     results = [file for file in sorted(path.glob("*.json")) if file.with_suffix(".csv").is_file()]
@@ -63,7 +68,7 @@ def _labelled(path: Path, fps: float | None) -> "Segmentation":
     """Return a result, or a take's result, with the segments of the CSV beside it."""
     from .. import segment
     from ..formats.files import read_text, reading
-    from ..formats.labels import labels_of
+    from ..formats.labels import holds_labels, labels_of
     from ..formats.results import from_csv, read_result, to_csv
 
     labels = labels_of(path, "actions")
@@ -71,6 +76,8 @@ def _labelled(path: Path, fps: float | None) -> "Segmentation":
         found = read_result(path)
         if labels is None or read_text(labels).splitlines() == to_csv(found).splitlines():
             return found
+    elif holds_labels(path):
+        raise TakecutError(f"{path.name}: holds labels only; give the take that lies beside it")
     elif labels is None or labels == path:
         raise TakecutError(f"{path.name}: no labels beside it, such as {path.stem}.actions.csv")
     else:

@@ -100,3 +100,9 @@ def test_the_script_in_the_manual_runs(takecut):
     scenes.write_bvh(Path("takes/monday.bvh"))
     exec(page.split("```python")[1].split("```")[0], {})
     assert len(scenes.stored(opened("monday.blend")).segments) == len(bpy.data.actions) - 1
+
+
+def test_the_version_needs_no_installed_package(capfd):
+    assert command.execute(["--version"]) == 0
+    version = capfd.readouterr().out.removeprefix("takecut ").strip()
+    assert f'version = "{version}"' in (ROOT / "pyproject.toml").read_text()

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,45 @@ def test_help_loads_no_numpy():
     code = "import sys, takecut.cli as c; c.main(['segment', '-h']); exit('numpy' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "--min-seconds S" in done.stdout
+
+
+def test_the_version_is_the_packages_and_the_extensions(takecut):
+    manifest = (Path(__file__).parents[3] / "blender_manifest.toml").read_text()
+    assert takecut("--version") == (0, f"takecut {tomllib.loads(manifest)['version']}\n", "")
+
+
+def test_no_command_shows_the_commands(takecut):
+    code, _, errors = takecut("")
+    assert code == 2 and "vocabulary" in errors
+
+
+@pytest.mark.parametrize("out", [".", "found"])
+def test_a_pattern_may_catch_labels_and_earlier_results(takecut, tmp_path, out):
+    write_takes(tmp_path, "a.bvh")
+    (tmp_path / "a.actions.csv").write_text("start,end,label\n0,120,stroll\n")
+    (tmp_path / "fps").write_text("24")
+    for _ in range(2):
+        caught = sorted(path.name for path in tmp_path.glob("[!.]*"))
+        code, printed, errors = takecut(f"segment --out {out} --split --report", *caught)
+        assert (code, errors, printed.count("->")) == (0, "", 1)
+        assert "not a take: a.actions.csv, " in printed
+    assert takecut("vocabulary a.actions.csv a.bvh --out v.json")[1].endswith(": stroll\n")
+    assert takecut(f"vocabulary {out}/a.csv --out w.json")[0] == 0
+    assert "holds segments" in takecut("segment a.actions.csv --out found")[2]
+    assert "holds labels only" in takecut("vocabulary a.actions.csv --out x.json")[2]
+
+
+def test_a_pattern_that_the_shell_left_alone_is_matched(takecut, tmp_path):
+    write_takes(tmp_path, "a1.bvh", "b1.bvh", "b[1].bvh")
+    assert takecut("segment a*.bvh b[1].bvh --out out --jobs 1")[0] == 0
+    assert sorted(path.stem for path in tmp_path.glob("out/*.csv")) == ["a1", "b[1]"]
+
+
+def test_what_is_left_unused_is_mentioned(takecut, tmp_path):
+    write_takes(tmp_path, "a.bvh", "b.fbx", "c.npy")
+    code, printed, _ = takecut("segment . --out found --max-seconds 3")
+    assert code == 0 and "only if named: b.fbx, c.npy" in printed
+    assert "--max-seconds has no effect without --method gp-hsmm" in printed
 
 
 def test_sample_segment_score(takecut):
