@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..limbs import CHANNELS
 from ..segmentation import HOLD, Curve, Segment, Segmentation, Segments
+from ..spans import spans_where
 
 Entry = dict[str, Any]
 
@@ -55,8 +56,7 @@ def _trimmed(figure: Entry, segmentation: Segmentation, budget: int) -> Entry:
         first, last = longest.start // figure["step"], longest.end // figure["step"] + 1
         first = max(first, (first + last - _EXAMPLE_POSES) // 2)
         kept[first : min(last, first + _EXAMPLE_POSES)] = True
-    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
-    spans = [(int(first), int(last - first)) for first, last in edges]
+    spans = [(int(first), int(last - first)) for first, last in spans_where(kept)]
     return figure | {"spans": spans, "poses": _text(poses[kept])}
 
 

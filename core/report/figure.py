@@ -24,7 +24,10 @@ def figure_of(take: Take) -> str:
     The body stays in the middle and keeps facing one way. Heights count from the floor.
     """
     step = max(1, round((take.fps or _SLOWEST_FPS) / RATE))
-    poses = take.values[::step]
+    poses = take.values[::step].copy()
+    for joint, parent in enumerate(take.parents):
+        if parent >= 0 and np.isnan(poses[:, joint]).all():  # one lost marker costs no figure
+            poses[:, joint] = poses[:, parent]
     seen = np.flatnonzero(np.isfinite(poses).all(axis=tuple(range(1, poses.ndim))))
     if not take.has_skeleton or len(seen) < 2:
         return ""

@@ -1,6 +1,7 @@
 // The page itself: totals, failures, the table of classes, and a timeline for each take.
 
 const LEVELS = ["actions", "moves"];
+const FEW_TAKES = 3; // with more, each take's table of classes starts folded
 let chosen = null;
 
 for (const take of data.takes) {
@@ -114,6 +115,7 @@ function articleOf(take, withClasses) {
     if (withClasses) {
       const details = make("details", "", make("summary", "", counted(take.labels.size, "class", "classes")));
       details.addEventListener("toggle", () => details.append(tableOf([take])), { once: true });
+      details.open = data.takes.length <= FEW_TAKES;
       article.append(details);
     }
     dim(article);
@@ -147,7 +149,7 @@ function filter() {
 function showTotals() {
   const sum = (measure) => data.takes.reduce((total, take) => total + measure(take), 0);
   const totals = {
-    takes: data.takes.length,
+    [data.takes.length === 1 ? "take" : "takes"]: data.takes.length,
     "of motion": duration(sum((take) => take.frames / take.fps)),
     actions: sum((take) => take.actions.length),
     moves: sum((take) => take.moves.length),

@@ -48,6 +48,12 @@ def test_the_figure_stands_on_the_floor_and_jumps_whatever_the_unit_and_up_axis(
     assert np.abs(poses_of(json.loads(figure_of(turned))) - poses.astype(int)).max() <= 1
 
 
+def test_a_joint_that_is_never_seen_costs_no_figure():
+    lost = replace(TAKE, values=TAKE.values.copy())
+    lost.values[:, -1] = np.nan
+    assert len(poses_of(json.loads(figure_of(lost)))) == 144
+
+
 def test_a_series_has_no_figure():
     assert figure_of(Take(TAKE.values[:, 0], 24)) == ""
 
