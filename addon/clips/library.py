@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _CONSTANT, _LINEAR = 0, 1  # Keyframe.interpolation, as foreach_set takes it.
+_STRIP_EXTRAS = (
+    "blend_in",
+    "blend_out",
+    "use_reverse",
+    "use_animated_influence",
+    "use_animated_time",
+)
 
 
 class TakecutClip(PropertyGroup):
@@ -28,6 +35,7 @@ class TakecutClip(PropertyGroup):
     # No pointer: appending a clip from an asset library would bring the whole take along.
     take: StringProperty(description="The key of the action that it was cut from")
     key: StringProperty(description="What clips that are cut from this action know it by")
+    owner: StringProperty(description="The name of the action that was given the key")
     slot: IntProperty(description="The handle of the take's slot")
     span: IntVectorProperty(size=2, description="The source frames of its segment")
     rate: FloatProperty(description="Its frames a second")
@@ -97,7 +105,7 @@ def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> 
 def seal(action: Action, source: Source) -> None:
     """Record that an action, as it is now, is a clip that Takecut made of this take."""
     record, take = action.takecut_clip, source.action.takecut_clip
-    take.key = take.key or uuid4().hex
+    take.key, take.owner = _key(source.action) or uuid4().hex, source.action.name
     record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
     record.checksum = _checksum(action)
 
@@ -111,9 +119,16 @@ def stash(armature: Object, action: Action, mute: bool = True) -> None:
     strip.name, strip.select = action.name, False
 
 
+def _key(take: Action) -> str:
+    """Return what a take's clips know it by. A copy of a take has no claim on the original's."""
+    record = take.takecut_clip
+    owner = bpy.data.actions.get(record.owner, take)
+    return "" if owner != take and owner.takecut_clip.key == record.key else str(record.key)
+
+
 def _is_clip_of(action: Action, source: Source) -> bool:
     record = action.takecut_clip
-    if not record.version or record.take != source.action.takecut_clip.key:
+    if not record.version or record.take != _key(source.action):
         return False
     if record.version > VERSION:
         raise TakecutError(f"'{action.name}' was made by a newer Takecut: update it")
@@ -128,7 +143,9 @@ def _stashes(armature: Object) -> list[NlaTrack]:
 
 def _is_untouched(track: NlaTrack) -> bool:
     strip = track.strips[0]
-    if strip.action is None or strip.modifiers or strip.use_reverse:
+    if strip.action is None or strip.modifiers or strip.blend_type != "REPLACE":
+        return False
+    if any(getattr(strip, name) for name in _STRIP_EXTRAS):
         return False
     ends = (strip.frame_start, strip.frame_end, strip.action_frame_start, strip.action_frame_end)
     return bool(track.name == strip.action.name and ends == 2 * tuple(strip.action.frame_range))
@@ -142,6 +159,7 @@ def _checksum(action: Action) -> str:
         sorted((marker.frame, marker.name) for marker in action.pose_markers),
         sorted(name for name in action.keys() if not name.startswith("takecut")),  # noqa: SIM118
         asset and (asset.catalog_id, asset.description, asset.author, asset.tags.keys()),
+        *filter(None, (asset.copyright, asset.license) if asset else ()),
     ]
     checksum = zlib.crc32(repr(state).encode())
     for slot in versions.slots(action):

@@ -38,7 +38,7 @@ def make_clips(segmented: Segmented, scene: Scene, request: Request | None = Non
     above = [rig.names[joint] for joint in rig.chain(motion.source.body.root)[1:-1]]
     if above or settings.root_bone in armature.data.bones:
         return _make(segmented, scene, under(settings.root_bone or above[0]), motion)
-    with added_root(armature, settings.root_bone or _ROOT) as root:
+    with added_root(armature, settings.root_bone or _ROOT, motion.y_up) as root:
         return _make(segmented, scene, under(root), Motion(segmented))
 
 

@@ -65,6 +65,12 @@ class Motion:
         """The length in the scene of one of the source's units."""
         return float(np.linalg.norm(self._space[:3, :3], axis=0).mean())
 
+    @property
+    def y_up(self) -> bool:
+        """Whether the body stands along the armature's own Y axis, as after an FBX import."""
+        axes = np.array(self._segmented.source.armature.matrix_world)[:3, :3]
+        return bool(np.abs(self._space[:3, :3] @ self.source.body.up @ axes).argmax() == 1)
+
     def resting(self, action: Action) -> set[Channel]:
         """Return the channels that a clip keys and the take leaves in the rest pose."""
         fcurves = versions.fcurves(action, versions.slots(action)[0])

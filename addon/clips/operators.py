@@ -8,7 +8,7 @@ from bpy.types import Context, Event
 
 from ...core.errors import TakecutError
 from ..operators.base import Job, Outcome, TakecutOperator, active_take
-from ..source import find_source
+from ..source import Source, find_source, shown_source
 from ..store import Segmented
 from ..views import markers, strips
 from . import library
@@ -26,6 +26,14 @@ def chosen_segments(segmented: Segmented, context: Context) -> set[int]:
         middles = ((s.action_frame_start + s.action_frame_end) / 2 for s in picked)
         frames += [round(segmented.source.placement.scene_frame(middle)) for middle in middles]
     return {segmented.index_at(frame) for frame in frames or [scene.frame_current]}
+
+
+def _take(context: Context) -> Source:
+    """Return the active take, even while one of its clips is assigned to be watched or edited."""
+    source = find_source(context.object)
+    if source.action.takecut_clip.version and not library.clips_of(source):
+        return shown_source(source.armature) or source
+    return source
 
 
 class TAKECUT_OT_make_clips(TakecutOperator):
@@ -86,7 +94,7 @@ class TAKECUT_OT_export_clips(TakecutOperator):
     @classmethod
     def demand(cls, context: Context) -> None:
         Job.check_idle()
-        source = find_source(context.object)
+        source = _take(context)
         source.check_editable()
         if not library.clips_of(source):
             raise TakecutError("make clips first")
@@ -108,7 +116,7 @@ class TAKECUT_OT_export_clips(TakecutOperator):
 
         if not self.directory:
             raise TakecutError("choose a folder")
-        folder, source = Path(bpy.path.abspath(self.directory)), find_source(context.object)
+        folder, source = Path(bpy.path.abspath(self.directory)), _take(context)
         paths = export_clips(source, folder, self.kind, self.one_file, self.overwrite)
         written = paths[0] if len(paths) == 1 else f"{len(paths)} files in {folder}"
         self.report({"INFO"}, f"Wrote {written}")

@@ -10,15 +10,19 @@ from ...core.errors import TakecutError
 
 
 @contextmanager
-def added_root(armature: Object, name: str) -> Iterator[str]:
-    """Put a bone at the origin above all others, and take it out again if the block fails."""
+def added_root(armature: Object, name: str, y_up: bool) -> Iterator[str]:
+    """Put a bone at the origin above all others, and take it out again if the block fails.
+
+    It lies along the ground. If it pointed at the hips, FBX importers would connect the two.
+    """
     if armature.data.library or armature.data.override_library or not armature.visible_get():
         raise TakecutError(f"'{armature.name}' must be local and visible to be given a root bone")
     with _editing(armature) as bones:
         tops = [bone for bone in bones if bone.parent is None]
         length = max((bone.tail - tops[0].head).length for bone in bones) / 3
         root = bones.new(name)
-        root.tail, root.use_deform, name = (0, length, 0), False, root.name
+        root.tail = (0, 0, -length) if y_up else (0, length, 0)
+        root.use_deform, name = False, root.name
         for bone in tops:
             bone.use_connect, bone.parent = False, root
     try:

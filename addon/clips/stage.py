@@ -25,6 +25,9 @@ def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[
         if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
             undo.callback(setattr, window, "view_layer", window.view_layer)
             undo.callback(setattr, window, "scene", window.scene)
+        if armature.data.pose_position == "REST":  # The copy shares it, and would stand still.
+            undo.callback(setattr, armature.data, "pose_position", "REST")
+            armature.data.pose_position = "POSE"
         for original, copy in copies.items():
             _stand_in(original, copy, copies)
             scene.collection.objects.link(copy)

@@ -19,7 +19,9 @@ from .source import Source
 _SIDES = ("left", "right")
 _LOOP_SECONDS = (0.3, 8.0)
 _PLANT_SECONDS = 0.1
-"""An unblended gait loop starts within this time after its foot lands."""
+"""A gait loop starts within this time after its foot lands..."""
+_CALM_SHARE = 0.85
+"""...at the first frame whose step is among this share of the loop's smallest."""
 _LEAST_REPEATS = 0.7
 _LEAST_SCORE = 0.6
 """A class is cyclic if it typically repeats this well; a segment of it loops at this score."""
@@ -135,7 +137,13 @@ def _phase(source: Source, frames: Floats, foot: Foot) -> int:
     down = planted[:, _SIDES.index(foot)]
     landings = np.flatnonzero(down & ~np.roll(down, 1))
     # The longest stance is the surest: a scuff is no step.
-    return int(max(landings, key=lambda landing: int(np.argmin(np.roll(down, -landing)))))
+    landing = max(landings, key=lambda landing: int(np.argmin(np.roll(down, -landing))))
+    # A foot that slaps down would look like a pop where the loop wraps, so let it finish.
+    moment = _PLANT_SECONDS * source.fps / (frames[1] - frames[0])
+    soon = (landing + np.arange(int(moment) + 1)) % len(down)
+    joints = source.take.values[frames.round().astype(int)]
+    steps = np.linalg.norm(np.diff(joints - joints[:, [source.body.root]], axis=0), axis=(1, 2))
+    return int(soon[np.argmin(steps[soon - 1].clip(np.quantile(steps, _CALM_SHARE)))])
 
 
 def _by_class(segmentation: Segmentation, indices: Iterable[int]) -> Iterable[list[int]]:

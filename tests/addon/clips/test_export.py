@@ -9,7 +9,7 @@ from tests.addon import scenes
 from tests.real_data import DATA, needs_real_data
 from tests.working_tree import module
 
-from .playing import clips, expected, height, played
+from .playing import clips, expected, height, played, versions
 
 edits = module("core.edits")
 
@@ -99,6 +99,19 @@ def test_watching_one_clip_does_not_freeze_the_export(short, tmp_path):
     assert_round_trips(short, tmp_path)
 
 
+def test_export_sees_past_an_assigned_clip_and_the_rest_position(short, tmp_path):
+    def exported(folder):
+        bpy.ops.takecut.export_clips(directory=str(folder), kind="bvh")
+        return {path.name: path.read_text() for path in folder.iterdir()}
+
+    bpy.ops.takecut.make_clips()
+    plain, clip = exported(tmp_path / "plain"), clips(short)[1]
+    versions.assign(short.animation_data, clip, versions.slots(clip)[0])
+    short.data.pose_position = "REST"
+    assert exported(tmp_path / "editing") == plain
+    assert short.data.pose_position == "REST" and short.animation_data.action == clip
+
+
 @needs_real_data
 def test_a_whole_real_take_comes_back_as_it_was(tmp_path):
     """The low Clip Rate only keeps the exporters and importers quick."""
@@ -143,6 +156,14 @@ def test_real_characters_come_back_as_they_were(name, tmp_path):
     cut_evenly(rig, 2, 24)
     bpy.ops.takecut.make_clips()
     assert_round_trips(rig, tmp_path)
+
+
+@needs_real_data
+def test_an_added_root_bone_comes_back_from_fbx_on_a_y_up_rig(tmp_path):
+    rig = import_file(DATA / "rigs" / "brekel_kinect.fbx")
+    cut_evenly(rig, 1, 12)
+    bpy.ops.takecut.make_clips(use_root_bone=True)
+    assert_round_trips(rig, tmp_path, kinds=["fbx"])
 
 
 @pytest.mark.parametrize("kind", ["glb", "fbx"])

@@ -71,6 +71,25 @@ def test_running_again_replaces_only_untouched_clips(rig):
     assert len(bpy.data.actions) == 8
 
 
+def test_a_licence_or_a_blended_strip_counts_as_an_edit(rig):
+    bpy.ops.takecut.make_clips(mark_assets=True)
+    licensed, blended, *_ = clips(rig)
+    licensed.asset_data.license = "CC0"
+    rig.animation_data.nla_tracks[blended.name].strips[0].blend_in = 3
+    bpy.ops.takecut.make_clips(mark_assets=True)
+    assert sorted(names(rig)) == sorted([*NAMES, f"{NAMES[0]}_2", f"{NAMES[1]}_2"])
+
+
+def test_clips_of_a_copy_of_the_take_leave_the_originals_alone(rig):
+    bpy.ops.takecut.make_clips()
+    copy = rig.takecut.action.copy()
+    versions.assign(rig.animation_data, copy, versions.slots(copy)[0])
+    scenes.show(rig, scenes.TRUTH)
+    bpy.ops.takecut.make_clips()
+    assert names(rig) == [f"{name}_2" for name in NAMES]
+    assert set(NAMES) < set(bpy.data.actions.keys())
+
+
 def test_chosen_segments_add_to_the_clips_made_before(rig, scene):
     scene.frame_current = scenes.TRUTH.actions[1].start + 5
     bpy.ops.takecut.make_clips(which="chosen")

@@ -149,6 +149,17 @@ def test_blending_an_uneven_real_stride_leaves_the_toes_planted(start, end):
             assert np.abs(toe - toe[:, None]).max() < 0.01 * source.body.height
 
 
+@needs_real_data
+def test_a_real_walk_does_not_wrap_just_as_its_foot_slaps_down():
+    source = source_of(bvh := read_bvh(DATA / "actions" / "86_14.bvh"))
+    segmentation = from_cuts("take", bvh.fps, bvh.frames, {4290: "walk", 4510: "other"})
+    settings = ClipSettings(which="chosen", loops="all", root_motion="in-place", rate=30)
+    [(clip, poses)] = shape(source, plan_clips(source, segmentation, settings, [1]), settings)
+    steps = np.linalg.norm(np.diff(source.rig.positions(poses), axis=0), axis=(1, 2))
+    assert steps[-1] <= np.quantile(steps[:-1], 0.95)
+    assert len(steps) - 3 <= foot_plants(source, clip)[0][-1] < len(steps)
+
+
 def test_blending_leaves_a_planted_foot_planted():
     source, choices = limping(), {"loops": "all", "start_foot": "any"}
     clip, raw = clip_of(WALK, source, blend=False, **choices)
