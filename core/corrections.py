@@ -39,6 +39,7 @@ def keep_corrections(fresh: Segmentation, previous: Segmentation) -> Segmentatio
     action_sliver, move_sliver = (SLIVER_SECONDS[k] * fresh.fps for k in ("actions", "moves"))
     known_actions = {action.start for action in previous.actions}
     known_moves = {move.start for move in previous.moves}
+    edges = {fresh.start, fresh.end}
 
     # Every action starts a move, so the actions' cuts first make way for the corrected moves.
     firm_moves = sorted(_firm_cuts(previous.moves))
@@ -46,12 +47,12 @@ def keep_corrections(fresh: Segmentation, previous: Segmentation) -> Segmentatio
         cut if cut in known_moves else _beside_moves(cut, previous.moves, firm_moves, move_sliver)
         for cut in (action.start for action in fresh.actions[1:])
     }
-    cuts = _fit_cuts(found, set(), previous.actions, known_actions, action_sliver)
+    cuts = _fit_cuts(found | edges, set(), previous.actions, known_actions, action_sliver)
     actions = _fill(cuts, fresh.actions, previous.actions)
 
     found = {move.start for move in fresh.moves[1:]}
     needed = {action.start for action in actions[1:]}
-    cuts = _fit_cuts(found, needed, previous.moves, known_moves, move_sliver)
+    cuts = _fit_cuts(found | edges, needed, previous.moves, known_moves, move_sliver)
     return replace(fresh, actions=actions, moves=_fill(cuts, fresh.moves, previous.moves))
 
 

@@ -5,6 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Bools, Floats, Ints
 from ..body import Body
+from ..spans import spans_where
 from ..take import Take
 
 _SLOW = 0.5
@@ -41,9 +42,9 @@ def find_planted(take: Take, body: Body) -> Bools:
     slow = speeds[:, :4] < _SLOW + _SLOW_PER_SPEED * speeds[:, 4:]
     for side, foot in enumerate((slice(0, 2), slice(2, 4))):
         resting = slow[:, foot].any(axis=1) & ~_raised(heights[:, foot], take.fps)
-        for start, end in _runs(~resting):
+        for start, end in spans_where(~resting):
             resting[start:end] = start > 0 and end - start < _FLICKER_SECONDS * take.fps
-        for start, end in _runs(resting):
+        for start, end in spans_where(resting):
             held = (end - start) / take.fps
             low = lifts[start:end, foot].min() < _LOW and held >= _FLICKER_SECONDS / 2
             drop = np.max(heights[start:end, 4] - heights[start:end, foot.start])
@@ -57,11 +58,6 @@ def _raised(heights: Floats, fps: float) -> Bools:
     padded = np.pad(heights, ((reach, reach), (0, 0)), mode="edge")
     lowest = sliding_window_view(padded, reach + 1, axis=0).min(axis=2)
     return np.asarray((heights - np.maximum(lowest[:-reach], lowest[reach:])).min(axis=1) > _HOP)
-
-
-def _runs(flags: Bools) -> Ints:
-    """Return (runs, 2): the start and end of each run of true values."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def plants(planted: Bools) -> Ints:

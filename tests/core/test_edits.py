@@ -228,3 +228,14 @@ def test_no_new_cut_lies_close_to_a_pinned_action_cut(seed):
         for pinned, other in ((left, right), (right, left)):
             if pinned.pinned_cut:
                 assert other.start in seen or abs(other.start - pinned.start) >= FPS
+
+
+def test_a_name_leaves_no_sliver_at_the_end_of_a_shorter_range():
+    named = edits.from_cuts("take", 30, 600, {0: "walk", 300: "jump"})
+    named = replace(named, actions=tuple(map(only_named, named.actions)))
+    fresh = edits.from_cuts("take", 30, 304, {0: ""})
+    assert [(s.end, s.label) for s in keep_corrections(fresh, named).actions] == [(304, "walk")]
+
+
+def only_named(segment):
+    return replace(segment, pinned_cut=False, pinned_whole=False)
