@@ -2,7 +2,7 @@
 
 A record holds two documents in core's JSON format. `current` has the segments, and is all that a
 correction rewrites. `found` has the bulk, which only Segment changes: every Detail, and the curves.
-It lies in a hidden text block, because in the action it would make undo copy all the keys.
+It lies on a hidden text block, because on the action it would make undo copy all the keys.
 """
 
 import os
@@ -79,7 +79,7 @@ def load(source: Source) -> Segmented | None:
         from ..core.formats.results import from_json
 
         if not found:
-            found.append(from_json(record.found.as_string() if record.found else record.current))
+            found.append(from_json(record.found["json"] if record.found else record.current))
         bulk = {"details": found[0].details, "curves": found[0].curves}
         current.append(replace(from_json(record.current), **bulk))  # type: ignore[arg-type]
     first, step, frames = record.grid.split()
@@ -102,7 +102,7 @@ def save(source: Source, segmentation: "Segmentation", grid: Grid, fingerprint: 
     _drop_found(record)
     record.found, record.found_id = bpy.data.texts.new(".takecut"), new_id()
     record.found.use_fake_user = False
-    record.found.from_string(to_json(segmentation))
+    record.found["json"] = to_json(segmentation)  # Blender takes minutes to write a long line.
     record.grid, record.fingerprint = f"{grid.first} {grid.step} {grid.frames}", fingerprint
     if not segmentation.fps_guessed:
         record.fps = segmentation.fps
