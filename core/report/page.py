@@ -8,19 +8,14 @@ from pathlib import Path
 from string import Template
 
 from ..formats.documents import dump
-from ..palette import class_colours, ink_on, to_hex
+from ..palette import RESTING, Colour, class_colours, ink_on, to_hex
 from ..segmentation import DOUBTFUL
 from .entry import Entry
 
 
 def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, shared: bool) -> str:
     """Return the report. `failures` are (file, cause); `shared` classes span the takes."""
-    seconds: defaultdict[str, float] = defaultdict(float)
-    for entry in entries:
-        for start, end, label, _ in (*entry["actions"], *entry["moves"]):
-            seconds[label] += (end - start) / entry["fps"]
-    labels = sorted(seconds, key=lambda label: -seconds[label])  # the first colours differ most
-    colours = [(label, to_hex(c), to_hex(ink_on(c))) for label, c in class_colours(labels).items()]
+    colours = [(label, to_hex(c), to_hex(ink_on(c))) for label, c in _colours(entries).items()]
     data = {
         "takes": entries,
         "failures": failures,
@@ -36,6 +31,24 @@ def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, sh
         # With no "<" left, no name can end the element that holds the data.
         data=dump(data).replace("<", "\\u003c"),
     )
+
+
+def _colours(entries: Sequence[Entry]) -> dict[str, Colour]:
+    """Colour the classes, longest first. Once colours repeat, keep them apart within each take."""
+    seconds: defaultdict[str, float] = defaultdict(float)
+    takes: defaultdict[str, set[int]] = defaultdict(set)
+    for index, entry in enumerate(entries):
+        for start, end, label, _ in (*entry["actions"], *entry["moves"]):
+            seconds[label] += (end - start) / entry["fps"]
+            takes[label].add(index)
+    colours = class_colours(sorted(seconds, key=lambda label: -seconds[label]))
+    used_in: dict[Colour, set[int]] = {c: set() for c in colours.values() if c != RESTING}
+    for label, colour in colours.items():
+        if colour != RESTING:
+            free = (c for c in (colour, *used_in) if used_in[c].isdisjoint(takes[label]))
+            colours[label] = next(free, colour)
+            used_in[colours[label]] |= takes[label]
+    return colours
 
 
 def _asset(name: str) -> str:

@@ -75,6 +75,15 @@ def test_the_page_needs_no_other_file_and_names_stay_data(page):
     assert data["takes"][0]["bands"] and "warp" in data["takes"][1]["curves"]
 
 
+def test_no_take_shows_two_classes_in_one_colour_when_the_library_has_many():
+    takes = [[f"{take}.{index}" for index in range(10)] for take in range(6)]
+    rows = [[(0, 99 - index, name, 1) for index, name in enumerate(names)] for names in takes]
+    page = page_of([{"actions": r, "moves": [], "fps": 1} for r in rows], [], shared=False)
+    data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    colours = {label: colour for label, colour, _ in data["colours"]}
+    assert [len({colours[name] for name in names}) for names in takes] == [10] * 6
+
+
 @pytest.mark.skipif(not BROWSER, reason="no Chromium")
 def test_a_browser_draws_it(page, tmp_path):
     (tmp_path / "report.html").write_text(page, encoding="utf-8")
