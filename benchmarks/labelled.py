@@ -1,19 +1,16 @@
 """The real takes in $TAKECUT_DATA, their published labels, and the measures that compare them."""
 
-import os
-import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from measure import DATA
 
 from takecut import Segmentation, Take, metrics
 from takecut.formats import read_take
 from takecut.formats.labels import read_labels
 from takecut.segmentation import Segments
-
-DATA = Path(os.environ.get("TAKECUT_DATA") or sys.exit("set TAKECUT_DATA to the real takes"))
 
 Results = dict[Path, Segmentation]
 

@@ -25,7 +25,7 @@ def read_video(path: Path, progress: Progress = ignore) -> Take:
         try:
             import av
         except ImportError:
-            raise TakecutError("reading video needs PyAV: pip install 'takecut[video]'") from None
+            raise TakecutError("reading video needs PyAV: pip install av") from None
         if not path.stat().st_size:
             raise TakecutError("not a video: the file is empty")
         with path.open("rb") as file:

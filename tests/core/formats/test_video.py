@@ -68,7 +68,7 @@ def test_a_missing_file_or_extra_is_named(film, tmp_path, monkeypatch):
     with pytest.raises(TakecutError, match=r"gone\.mp4: cannot be read"):
         read_take(tmp_path / "gone.mp4")
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(TakecutError, match=r"takecut\[video\]"):
+    with pytest.raises(TakecutError, match="pip install av"):
         read_take(film[0])
 
 
