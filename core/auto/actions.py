@@ -24,6 +24,7 @@ SHARED_VARIANCE = 0.06
 _STARTING_SECONDS = (1.5, 2.2)
 """The search starts from one class per this long, once for each, and keeps the better result."""
 _BRIEFEST_SECONDS = 0.5
+_TYPICAL_SECONDS = 3.5
 _WINDOW_SECONDS = 40.0
 _TRANSITION_SECONDS = 1.0
 _SURE_NATS = 10.0
@@ -134,10 +135,13 @@ def _placed(
 
 
 def _confidence(samples: Samples, bounds: Ints, spread_seconds: Floats) -> Floats:
-    """High where the two sides of a cut are unlike each other, and its place is sharp."""
+    """High where the two sides of a cut are long and unlike each other, and its place is sharp."""
     segments = np.arange(len(bounds) - 1)
     pairs = np.column_stack([segments[:-1], segments[1:]])
     costs = joining_costs(samples.moments(bounds, segments), pairs)
-    unlike = costs**3 / (costs**3 + (CLASS_COST + CUT_COST) ** 3)
+    # A short action is often only the way from one long action to the next.
+    briefer = np.diff(bounds)[pairs].min(axis=1) / samples.rate
+    odds = (costs.clip(0) / (CLASS_COST + CUT_COST)) ** 3 * (briefer / _TYPICAL_SECONDS) ** 1.5
+    unlike = odds / (1 + odds)
     sharp = 1 / (1 + (spread_seconds / _TRANSITION_SECONDS) ** 2)
     return np.asarray(sharp * np.append(1, unlike))
