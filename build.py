@@ -5,6 +5,8 @@ python build.py demo    segment the sample take in Blender, and save out/sample.
 python build.py test    run the tests; further arguments go to pytest
 """
 
+from __future__ import annotations  # An old Python must get as far as being told so.
+
 import argparse
 import json
 import platform

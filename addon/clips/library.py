@@ -13,6 +13,7 @@ from bpy.types import Action, NlaTrack, Object, PropertyGroup
 from ...core.errors import TakecutError
 from .. import versions
 from ..source import Source
+from ..views.strips import remove_track
 
 if TYPE_CHECKING:
     from .motion import Curve
@@ -73,13 +74,6 @@ def remove(armature: Object, actions: Iterable[Action]) -> None:
         if track.strips[0].action in doomed:
             remove_track(armature, track)
     bpy.data.batch_remove(doomed)
-
-
-def remove_track(armature: Object, track: NlaTrack) -> None:
-    """Blender would go on playing only a soloed track that is gone, which is nothing."""
-    if track.is_solo:
-        track.is_solo = False
-    armature.animation_data.nla_tracks.remove(track)
 
 
 def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[Curve]") -> None:

@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Action, Object
 
 from ..framing import set_rate
+from ..views.strips import remove_track
 from . import library
 
 
@@ -64,4 +65,4 @@ def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> N
         animation.action, animation.use_nla = None, True
         animation.action_blend_type, animation.action_influence = "REPLACE", 1
         for track in list(animation.nla_tracks):
-            library.remove_track(copy, track)
+            remove_track(copy, track)

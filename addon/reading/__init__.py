@@ -54,7 +54,8 @@ def known_rate(source: Source, grid: Grid) -> float | None:
     # nobody would choose, such as one over a Frame Time of 0.008333.
     odd = round(scene.render.fps_base, 6) not in (1, 1.001)
     fast = scene.render.fps > _FASTEST_PROJECT_FPS and len(bpy.data.actions) == 1
-    evident = grid.step != 1 or odd or fast
+    from_fbx = "|" in source.action.name  # Its importer names actions so, and keeps true time.
+    evident = grid.step != 1 or odd or fast or from_fbx
     return store.capture_rate(source) or (
         rate_of(grid.step / scene_fps(scene)) if evident else None
     )

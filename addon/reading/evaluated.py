@@ -15,6 +15,7 @@ from ...core.arrays import Floats
 from .. import versions
 from ..jobs import Status, Steps
 from ..source import Source
+from ..views.strips import remove_track
 from .joints import Joints
 
 
@@ -61,7 +62,7 @@ def _play_alone(armature: Object, source: Source) -> None:
     animation.action = None
     animation.use_nla = True
     for track in list(animation.nla_tracks):
-        animation.nla_tracks.remove(track)
+        remove_track(armature, track)
     strip = animation.nla_tracks.new().strips.new("take", 0, source.action)
     versions.assign(strip, source.action, source.slot)
     ends = [end for fcurve in source.fcurves for end in fcurve.range()]

@@ -80,11 +80,18 @@ def remove(armature: Object) -> None:
     for track in list(tracks):
         ours = [s for s in track.strips if s.name in names and s.action == action]
         if track in intact or (track.name in written.tracks and len(ours) == len(track.strips)):
-            tracks.remove(track)
+            remove_track(armature, track)
         else:
             for strip in ours:
                 track.strips.remove(strip)
     armature.takecut.strips = ""
+
+
+def remove_track(armature: Object, track: NlaTrack) -> None:
+    """Blender would go on playing only a soloed track that is gone, which is nothing."""
+    if track.is_solo:
+        track.is_solo = False
+    armature.animation_data.nla_tracks.remove(track)
 
 
 def _start(tracks: Sequence[NlaTrack]) -> float:
@@ -126,7 +133,7 @@ def _ensure_tracks(source: Source, wanted: list[str]) -> tuple[list[NlaTrack], l
         beneath.name, beneath.select = name, False
         made.append(beneath)
     for track in present:
-        tracks.remove(track)
+        remove_track(source.armature, track)
     return made, names
 
 

@@ -117,6 +117,7 @@ def test_evaluation_follows_the_action_not_the_rearranged_strips(rig, scene):
     before = read(rig).take.values
     scenes.show(rig, scenes.TRUTH)
     rig.animation_data.nla_tracks[0].strips[-1].frame_start_ui += 50
+    rig.animation_data.nla_tracks.new().is_solo = True
     np.testing.assert_allclose(read(rig).take.values, before, atol=1e-4)
 
 
@@ -162,6 +163,7 @@ def test_characters_from_fbx_and_gltf(name):
     importer(filepath=str(DATA / "rigs" / name))
     rig = scenes.activate(next(o for o in bpy.data.objects if o.type == "ARMATURE"))
     reading = read(rig)
+    assert reading.take.fps == 30 or name.endswith("glb")
     frames = np.linspace(reading.grid.first, reading.grid.last, 9)
     before = poses(rig, frames)
     first = reading.take.names[0]

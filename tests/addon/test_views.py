@@ -241,3 +241,12 @@ def test_a_deleted_armatures_markers_go_when_another_is_segmented(segmented, rig
     other = scenes.sample_rig()
     show(other, cut_at(0, 77, TRUTH.end))
     assert_views_agree(other)
+
+
+def test_clearing_a_soloed_track_leaves_the_action_playing(rig):
+    before = poses(rig, SOME_FRAMES)
+    show(rig, TRUTH)
+    rig.animation_data.nla_tracks[0].is_solo = True
+    bpy.ops.takecut.clear()
+    rig.animation_data.nla_tracks.new()
+    np.testing.assert_allclose(poses(rig, SOME_FRAMES), before, atol=1e-4)

@@ -1,17 +1,12 @@
 """A real Blender, named by TAKECUT_BLENDER, with the built zip installed in a clean profile."""
 
 import os
-import subprocess
-import sys
-from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from takecut.formats.bvh import bvh_text
 from takecut.sample import sample_bvh
 from tests.real_data import DATA
-from tests.working_tree import ROOT
 
 from .executable import Blender
 

@@ -12,7 +12,18 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).parent))
 import driver
-from driver import area, call, enlarge_timeline, is_running, module, region, settle, until, until_idle, window
+from driver import (
+    area,
+    call,
+    enlarge_timeline,
+    is_running,
+    module,
+    region,
+    settle,
+    until,
+    until_idle,
+    window,
+)
 
 TAKE, FOLDER = map(Path, driver.arguments()[:2])
 hands = driver.Hands()
@@ -129,7 +140,10 @@ def dragging_a_marker_is_one_undo_step():
     yield from hands.click(x, timeline.y + 20)
     yield 0.5  # Or else it is a double click.
     yield from hands.drag(x, x - 40, timeline.y + 20)
-    yield from until(lambda: rig().animation_data.nla_tracks[0].strips[1].frame_start <= before[1].start, seconds=10)
+    yield from until(
+        lambda: rig().animation_data.nla_tracks[0].strips[1].frame_start <= before[1].start,
+        seconds=10,
+    )
     after = state()
     assert after[1].start < before[1].start and after[1].pinned_cut
     yield from undo()
