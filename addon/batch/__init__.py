@@ -34,7 +34,8 @@ class BlenderCommand(Command):
         add = parser.add_argument_group("in Blender").add_argument
         switch = partial(add, action="store_true")
         add("--action", default="", metavar="NAME", help="Which one, in a file that has several")
-        switch("--blend", help="Save each take as a .blend, with markers and strips")
+        # `blend` is taken: it is the clips' seam blend.
+        switch("--blend", dest="save", help="Save each take as a .blend, with markers and strips")
         switch("--make-clips", help="Save the .blend with an action for each clip too")
         add("--export", choices=("glb", "fbx"), help="Export the clips, with the character")
         switch("--file-per-clip", help="Export each clip to a file of its own")
@@ -49,7 +50,7 @@ class BlenderCommand(Command):
         outputs = BlenderOutputs(
             action=options.action,
             clips=Request(clips),
-            blend=options.blend or options.make_clips,
+            blend=options.save or options.make_clips,
             blend_clips=options.make_clips,
             export=options.export,
             one_file=not options.file_per_clip,

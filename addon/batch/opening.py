@@ -39,7 +39,7 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
         return read_file(path, progress, fps, action)
     from ..reading import read
 
-    source, scene = open_take(path, fps, action), bpy.context.scene
+    source, scene = _open(path, fps, action), bpy.context.scene
     reading = finish(read(source))
     take = reading.take
     if path.suffix.lower() != ".blend":  # these formats count in seconds, so the rate is known
@@ -48,15 +48,17 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
         note = f"Of {count} actions, '{source.action.name}' was segmented; --action picks another."
         take = replace(take, repairs=(*take.repairs, note))
     stored = store.load(source)
-    bpy.app.driver_namespace[_UNTOUCHED] = (path, source)
+    bpy.app.driver_namespace[_UNTOUCHED] = ((path, action), source)
     return Input(take, review.with_drags(stored, scene) if stored else None)
 
 
 def open_take(path: Path, fps: float | None, action: str) -> Source:
     """Return the file's take, to change at will: the file itself is never saved."""
     opened, source = bpy.app.driver_namespace.pop(_UNTOUCHED, (None, None))
-    if opened == path:
-        return source  # type: ignore[no-any-return]
+    return source if opened == (path, action) else _open(path, fps, action)
+
+
+def _open(path: Path, fps: float | None, action: str) -> Source:
     suffix, absolute = path.suffix.lower(), str(path.absolute())
     if suffix not in (".bvh", *BLENDER_SUFFIXES):
         raise TakecutError("has no skeleton, so there is nothing for Blender to save")

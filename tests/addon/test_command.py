@@ -106,3 +106,24 @@ def test_the_version_needs_no_installed_package(capfd):
     assert command.execute(["--version"]) == 0
     version = capfd.readouterr().out.removeprefix("takecut ").strip()
     assert f'version = "{version}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_no_blend_is_saved_unless_asked_for_so_a_table_works_too(takecut):
+    scenes.write_bvh(Path("a.bvh"))
+    np.savetxt("b.txt", np.sin(np.arange(600).reshape(-1, 2) / 9))
+    assert takecut("a.bvh b.txt --out out --fps 30")[0] == 0
+    assert {path.name for path in Path("out").glob("[ab].*")} == {
+        "a.csv",
+        "a.json",
+        "b.csv",
+        "b.json",
+    }
+
+
+def test_saving_a_blend_changes_no_clip(takecut):
+    scenes.write_bvh(Path("a.bvh"))
+    clips = []
+    for out, flag in (("plain", ""), ("saved", "--blend")):
+        assert takecut(f"a.bvh --out {out} --split --loops cyclic {flag}")[0] == 0
+        clips.append({path.name: path.read_bytes() for path in Path(out).glob("clips/a/*")})
+    assert clips[0] and clips[0] == clips[1]
