@@ -15,7 +15,7 @@ def plot_timeline(segmentation: Segmentation, axes: "Axes | None" = None) -> "Ax
     try:
         from matplotlib import patches, pyplot
     except ImportError:
-        raise TakecutError("plotting needs matplotlib: pip install 'takecut[plot]'") from None
+        raise TakecutError("plotting needs matplotlib: pip install matplotlib") from None
     if axes is None:
         _, axes = pyplot.subplots(figsize=(10, 2.6), layout="constrained")
     fps, rows = segmentation.fps, (segmentation.actions, segmentation.moves)
