@@ -69,7 +69,7 @@ def name_scores(results: Results) -> list[float]:
 
 
 def cycle_scores(results: Results) -> list[float]:
-    """Return the share of cycles under a move of their length, and the spread of the cuts' phase."""
+    """Return the share of cycles under a move of their length, and the cuts' spread in phase."""
     right, spreads = [], []
     for path, result in results.items():
         bounds = np.array([*(move.start for move in result.moves), result.end])

@@ -44,11 +44,9 @@ def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
         if (start or end) and start >= min(end or take.frames, take.frames):
             raise TakecutError(f"the frame range holds none of the take's {take.frames} frames")
         take = replace(take, values=take.values[start:end], fps=settings.fps or take.fps)
-        if take.frames < max(_FEWEST_FRAMES, _FEWEST_SECONDS * (take.fps or 0)):
-            raise TakecutError(
-                f"{take.frames} frames is too short to cut: it takes {_FEWEST_FRAMES} frames "
-                f"and {_FEWEST_SECONDS} s"
-            )
+        fewest = max(_FEWEST_FRAMES, round(_FEWEST_SECONDS * (take.fps or 0)))
+        if take.frames < fewest:
+            raise TakecutError(f"too short to cut: it has {take.frames} frames and needs {fewest}")
         take = repaired(take, start)
         return Prepared(take.name, Motion.of(take, settings.bones), start, take.repairs)
     except TakecutError as error:
