@@ -129,7 +129,7 @@ def test_faults_of_capture_are_reported_and_move_no_cut(takecut, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("segment short.bvh -o out", "short.bvh: 3 frames is too short"),
+        ("segment short.bvh -o out", "short.bvh: too short to cut: it has 3 frames"),
         ("segment table.txt -o out", "--fps"),
         ("segment table.txt -o out --fps 30 --split", "BVH files only"),
         ("segment short.bvh -o table.txt", "cannot write"),
