@@ -33,7 +33,7 @@ MOVE_CONSTANTS = {
     "STRICTNESS": (0.6, 1.2),
     "BONUS": (0.3, 0.7),
     "POSE_WEIGHT": (1.2, 2.3),
-    "CONTEXT_SECONDS": (1.3, 3),
+    "CONTEXT_SECONDS": (2, 5),
     "HOLD_DROP": (0.3, 0.5),
     "REST_WEIGHT": (2, 7),
 }

@@ -115,6 +115,7 @@ def _placed(
     moments = samples.moments(runs.bounds, runs.classes)
     bounds = runs.bounds.astype(float)
     spread = np.zeros(len(runs.classes))
+    draw = REST_WEIGHT if motion.body else 0  # a few channels at rest do not mean that the body is
     reach = int(_TRANSITION_SECONDS * samples.rate)
     for index, (start, end) in enumerate(pairwise((runs.bounds[:-1] + runs.bounds[1:]) // 2), 1):
         cut = runs.bounds[index]
@@ -125,7 +126,7 @@ def _placed(
         before, after = samples.scores(whiteners(sides), start, end).T * samples.rate
         lead = np.cumsum(np.tanh((before - after) / _SURE_NATS)) / samples.rate
         places = np.arange(start, end) + 1
-        odds = lead / _SOFTNESS_SECONDS + REST_WEIGHT * cut_scores[places]
+        odds = lead / _SOFTNESS_SECONDS + draw * cut_scores[places]
         weights = np.exp(odds - odds.max())
         weights /= weights.sum()
         slack = (np.diff(runs.bounds[index - 1 : index + 2]) - max(least, 1)).clip(0) / 2

@@ -16,7 +16,7 @@ BRISK_SPEED = 0.6
 JITTER_SECONDS = 0.12
 APEX_SECONDS = 0.18
 """A stop shorter than this is the top of a kick, not a rest."""
-CONTEXT_SECONDS = 2.0
+CONTEXT_SECONDS = 3.0
 POSE_WEIGHT = 1.75
 HOLD_NATS_A_SECOND = 6.0
 HOLD_DROP = 0.4
