@@ -14,24 +14,19 @@ from bpy.types import Action, Object, Scene
 from . import clips, command, jobs, operators, ui, watch
 from .operators.base import Job
 from .settings import TakecutSettings
-from .source import TakecutShown
+from .source import TakecutShown, kept
 from .store import TakecutRecord
 from .views.markers import TakecutMarkers
 
 _CLASSES = (TakecutSettings, TakecutShown, TakecutRecord, TakecutMarkers, *operators.CLASSES)
 _PROPERTIES = (
     (Scene, "takecut", PointerProperty(type=TakecutSettings)),
-    (Object, "takecut", PointerProperty(type=TakecutShown)),
+    (Object, "takecut", kept(PointerProperty, type=TakecutShown)),
     (Action, "takecut", CollectionProperty(type=TakecutRecord)),
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
 )
-_PARTS = (
-    clips,
-    ui,
-    watch,
-    command,
-)
+_PARTS = (clips, ui, watch, command)
 
 
 def register() -> None:

@@ -18,7 +18,7 @@ from . import review, store, versions, views
 from .jobs import Steps, guarded, in_background
 from .source import Claim, Source
 from .store import Segmented
-from .timing import Clock
+from .timing import Clock, Grid
 from .views import markers
 
 if TYPE_CHECKING:
@@ -145,7 +145,26 @@ def _to_keep(
     stored = store.load(source)
     if stored is None or not request.keep_corrections:
         return None
-    return review.with_drags(stored, scene)
+    return _regridded(review.with_drags(stored, scene), stored.grid, reading.grid)
+
+
+def _regridded(segmentation: "Segmentation", old: Grid, new: Grid) -> "Segmentation | None":
+    """Keep each segment on its keys, though the user has deleted or added some since."""
+    if old.frames == new.frames:  # The keys are the same ones, if perhaps moved or scaled.
+        return segmentation
+
+    def moved(frame: int) -> int:
+        return min(max(round(new.source_frame(old.action_frame(frame))), 0), new.frames)
+
+    actions, moves = (
+        tuple(
+            replace(s, start=moved(s.start), end=moved(s.end))
+            for s in segments
+            if moved(s.start) < moved(s.end)
+        )
+        for segments in (segmentation.actions, segmentation.moves)
+    )
+    return replace(segmentation, actions=actions, moves=moves) if actions else None
 
 
 def _given_name(marker: bpy.types.TimelineMarker) -> str:

@@ -1,6 +1,7 @@
 """The sidebar's settings, on each scene as `takecut`. Those that core declares derive from it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -98,7 +99,8 @@ def _get_fps(self: "TakecutSettings") -> float:
 
 
 def _set_fps(self: "TakecutSettings", fps: float) -> None:
-    store.set_capture_rate(find_source(bpy.context.object), fps)
+    with suppress(TakecutError):  # With no take there is nothing that could have a rate.
+        store.set_capture_rate(find_source(bpy.context.object), fps)
     _change(lambda s: replace(s, fps_guessed=False) if abs(s.fps - fps) < 0.01 else s)
 
 

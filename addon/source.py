@@ -1,35 +1,40 @@
 """Which action an armature's take is in, whether it is assigned, in a strip or cut into strips."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
-from bpy.props import (
-    BoolProperty,
-    FloatProperty,
-    IntProperty,
-    PointerProperty,
-    StringProperty,
-)
-from bpy.types import Action, FCurve, NlaStrip, NlaTrack, Object, PropertyGroup, Scene
+from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Action, FCurve, NlaStrip, Object, PropertyGroup, Scene
 
 from ..core.errors import TakecutError
 from . import versions
 from .timing import Placement
 
+_FEWEST_CAPTURED_KEYS = 20
+
+
+def kept(declare: Callable[..., Any], description: str = "", **more: object) -> Any:
+    """Declare a property that is saved on a library override too, as on a linked character."""
+    return declare(description=description, override={"LIBRARY_OVERRIDABLE"}, **more)
+
 
 class TakecutShown(PropertyGroup):
     """On an armature, as `takecut`: the action that its markers and strips show."""
 
-    action: PointerProperty(type=Action)
-    slot: IntProperty(description="The handle of the action's slot")
-    host: StringProperty(description="The user's strip in which the action plays, if any")
-    offset: FloatProperty(description="How far the user has slid all the strips together")
-    placement: StringProperty(description="When the action played as the markers were written")
-    strips: StringProperty(description="Which strips are Takecut's, as JSON")
-    markers: StringProperty(description="The key under which scenes list this armature's markers")
-    nla_was_off: BoolProperty()
+    action: kept(PointerProperty, type=Action)
+    slot: kept(IntProperty, "The handle of the action's slot")
+    host: kept(StringProperty, "The user's strip in which the action plays, if any")
+    timing: kept(StringProperty, "When the strips play the action")
+    strips: kept(StringProperty, "Which strips are Takecut's, as JSON")
+    markers: kept(StringProperty, "The key under which scenes list this armature's markers")
+    nla_was_off: kept(BoolProperty)
+    # How the action mixed with the tracks beneath it when the strips took over.
+    blend_type: kept(StringProperty, default="REPLACE")
+    extrapolation: kept(StringProperty, default="HOLD")
+    influence: kept(FloatProperty, default=1)
 
 
 @dataclass(frozen=True)
@@ -59,11 +64,17 @@ class Source:
         )
 
     @property
+    def is_assigned(self) -> bool:
+        """Whether it is the armature's active action, which hides any strips."""
+        animation = self.armature.animation_data
+        return bool(animation.action == self.action and not animation.use_tweak_mode)
+
+    @property
     def placement(self) -> Placement:
         if self.host:
             return Placement.of(self.host)
-        in_strips = self.is_shown and self.armature.animation_data.action is None
-        return Placement(self.armature.takecut.offset if in_strips else 0.0)
+        in_strips = self.is_shown and not self.is_assigned
+        return Placement.parse(self.armature.takecut.timing if in_strips else "")
 
     def check_editable(self) -> None:
         for data in (self.armature, self.action):
@@ -112,18 +123,45 @@ def find_source(selected: Object | None) -> Source:
     animation = armature.animation_data
     if animation is None:
         raise TakecutError(f"'{armature.name}' has no action")
+    beneath = _in_strips(armature)
     if animation.action and not animation.use_tweak_mode:
-        return Source(armature, animation.action, versions.slot_of(animation))
-    if source := shown_source(armature):
-        return source
-    strips = [strip for track in animation.nla_tracks for strip in _playing(track)]
-    if len(strips) > 1:
-        strips = [strip for strip in strips if strip.active]
-        if not strips:
+        assigned = Source(armature, animation.action, versions.slot_of(animation))
+        return beneath[0] if len(beneath) == 1 and _is_layer(assigned, beneath[0]) else assigned
+    if len(beneath) > 1:
+        beneath = [source for source in beneath if source.host and source.host.active]
+        if not beneath:
             raise TakecutError(f"'{armature.name}' has several NLA strips: click one of them")
-    if not strips:
+    if not beneath:
         raise TakecutError(f"'{armature.name}' has no action")
-    return Source(armature, strips[0].action, versions.slot_of(strips[0]), strips[0])
+    return beneath[0]
+
+
+def _in_strips(armature: Object) -> list[Source]:
+    """Return the take that Takecut shows, or else those in the user's strips."""
+    if source := shown_source(armature):
+        return [source]
+    strips = playing_strips(armature)
+    return [Source(armature, strip.action, versions.slot_of(strip), strip) for strip in strips]
+
+
+def _is_layer(assigned: Source, take: Source) -> bool:
+    """Whether the active action is no take, but some keys set by hand on top of one.
+
+    Blender makes such an action as soon as the user keys a bone of a take that plays in strips.
+    """
+    animation = assigned.armature.animation_data
+    if assigned.action == take.action or not animation.use_nla:
+        return False
+    fcurves = assigned.fcurves
+    for fcurve in fcurves:
+        first, last = fcurve.range()
+        if len(fcurve.keyframe_points) >= max(_FEWEST_CAPTURED_KEYS, (last - first) / 2):
+            return False
+    return animation.action_blend_type != "REPLACE" or 2 * _owners(fcurves) < _owners(take.fcurves)
+
+
+def _owners(fcurves: list[FCurve]) -> int:
+    return len({fcurve.data_path.rpartition(".")[0] for fcurve in fcurves})
 
 
 def armature_of(selected: Object | None) -> Object:
@@ -143,8 +181,7 @@ def shown_source(armature: Object) -> Source | None:
     hosts = (track.strips.get(shown.host) for track in animation.nla_tracks if shown.host)
     host = next((strip for strip in hosts if strip and strip.action == shown.action), None)
     if shown.host and host is None:  # It was renamed, or deleted. It lay beneath Takecut's strips.
-        strips = (s for track in animation.nla_tracks for s in _playing(track))
-        lowest = next((strip for strip in strips if strip.action == shown.action), None)
+        lowest = next((s for s in playing_strips(armature) if s.action == shown.action), None)
         host = lowest if lowest and json.dumps(lowest.name) not in shown.strips else None
     return Source(armature, shown.action, versions.slot_with(shown.action, shown.slot), host)
 
@@ -159,5 +196,7 @@ def sources_in_file() -> Iterator[Source]:
                 continue
 
 
-def _playing(track: NlaTrack) -> list[NlaStrip]:
-    return [] if track.mute else [s for s in track.strips if s.action and not s.mute]
+def playing_strips(armature: Object) -> list[NlaStrip]:
+    """Return the strips that are not muted, bottom track first."""
+    tracks = (track for track in armature.animation_data.nla_tracks if not track.mute)
+    return [strip for track in tracks for strip in track.strips if strip.action and not strip.mute]

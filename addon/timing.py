@@ -4,7 +4,7 @@ A *source frame* counts a take's poses from 0. An *action frame* is where that p
 *scene frame* is when it plays, which differs where the action sits in an offset or scaled strip.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from math import inf
 
 from bpy.types import NlaStrip, Scene
@@ -46,6 +46,14 @@ class Placement:
         start, end = strip.action_frame_start, strip.action_frame_end
         scale, at_start = (-strip.scale, end) if strip.use_reverse else (strip.scale, start)
         return cls(strip.frame_start - scale * at_start, scale, start, end)
+
+    @classmethod
+    def parse(cls, text: str) -> "Placement":
+        return cls(*map(float, text.split()))
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(str, astuple(self)))
 
     def scene_frame(self, action_frame: float) -> float:
         return self.offset + self.scale * action_frame

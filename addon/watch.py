@@ -46,7 +46,7 @@ def tick() -> float:
 
 def _follow_strips(segmented: Segmented, scene: Scene) -> None:
     source = segmented.source
-    if source.is_shown and review.is_editable(source) and views.are_displaced(source):
+    if source.is_shown and review.is_editable(source) and views.are_displaced(source, scene):
         views.refresh(segmented, scene)
         review.redraw()
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
+from ...core.errors import TakecutError
 from .. import review, views
 from ..store import Segmented
 from .base import Job, Outcome, TakecutOperator, active_take
@@ -46,6 +47,8 @@ class Correction(TakecutOperator):
     def run(self, context: Context) -> None:
         segmented, frame = active_take(context), context.scene.frame_current
         index = self.index if self.index >= 0 else segmented.index_at(frame)
+        if index >= (count := len(segmented.segmentation.segments)):
+            raise TakecutError(f"there is no segment {index}: they run from 0 to {count - 1}")
         edited = self.edit(segmented, index, segmented.clock.source_frame(frame))
         views.commit(segmented.source, edited, context.scene)
 
@@ -159,8 +162,8 @@ class TAKECUT_OT_rename_class(Naming):
     def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
         from ...core.edits import rename_class
 
-        segmentation = segmented.segmentation
-        return rename_class(segmentation, self.label or _label(segmentation, index), self.name)
+        label = self.label or segmented.segmentation.segments[index].label
+        return rename_class(segmented.segmentation, label, self.name)
 
 
 class TAKECUT_OT_merge_classes(Naming):
@@ -179,8 +182,8 @@ class TAKECUT_OT_merge_classes(Naming):
     def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
         from ...core.edits import merge_classes
 
-        segmentation = segmented.segmentation
-        return merge_classes(segmentation, self.label or _label(segmentation, index), self.into)
+        label = self.label or segmented.segmentation.segments[index].label
+        return merge_classes(segmented.segmentation, label, self.into)
 
 
 class TAKECUT_OT_exclude(Correction):
@@ -192,8 +195,7 @@ class TAKECUT_OT_exclude(Correction):
     def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
         from ...core.edits import exclude
 
-        segments = segmented.segmentation.segments
-        was_excluded = index < len(segments) and segments[index].excluded
+        was_excluded = segmented.segmentation.segments[index].excluded
         return exclude(segmented.segmentation, index, not was_excluded)
 
 
@@ -213,10 +215,6 @@ class TAKECUT_OT_follow_markers(TakecutOperator):
     def run(self, context: Context) -> None:
         for segmented in review.dragged_takes(context.scene):
             review.settle(segmented, context.scene)
-
-
-def _label(segmentation: "Segmentation", index: int) -> str:
-    return segmentation.segments[min(index, len(segmentation.segments) - 1)].label
 
 
 CLASSES = (

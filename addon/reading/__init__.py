@@ -51,11 +51,12 @@ def known_rate(source: Source, grid: Grid) -> float | None:
     """Return the stored capture rate, or one that an importer has left a trace of."""
     scene = bpy.context.scene
     # An importer that knew the rate either spread the keys, or set the scene to a rate that
-    # nobody would choose, such as one over a Frame Time of 0.008333.
+    # nobody would choose, such as one over a Frame Time of 0.008333. With several actions in the
+    # file there is no telling whose rate that was.
     odd = round(scene.render.fps_base, 6) not in (1, 1.001)
-    fast = scene.render.fps > _FASTEST_PROJECT_FPS and len(bpy.data.actions) == 1
+    fast = scene.render.fps > _FASTEST_PROJECT_FPS
     from_fbx = "|" in source.action.name  # Its importer names actions so, and keeps true time.
-    evident = grid.step != 1 or odd or fast or from_fbx
+    evident = grid.step != 1 or from_fbx or ((odd or fast) and len(bpy.data.actions) == 1)
     return store.capture_rate(source) or (
         rate_of(grid.step / scene_fps(scene)) if evident else None
     )

@@ -14,7 +14,7 @@ from ..operators.video import active_video
 from ..settings import ADVANCED
 from ..source import Source, find_source
 from ..store import Segmented
-from ..views import strips
+from ..views import markers, strips
 from .lists import draw_rows
 from .look import look_of
 
@@ -39,11 +39,12 @@ def _fields(layout: UILayout) -> UILayout:
 def _draw_button(layout: UILayout, segment: str, clear: str) -> None:
     row = layout.row(align=True)
     row.scale_y = 1.4
+    row.operator(segment, icon="NLA")
     if Job.running:
-        row.progress(text=Job.running.text, factor=Job.running.status.done)
         row.operator("takecut.cancel", text="", icon="X")
+        # Not in the button's place: a bar that ends under the pointer lingers on the next label.
+        layout.progress(text=Job.running.text, factor=Job.running.status.done)
     else:
-        row.operator(segment, icon="NLA")
         row.operator(clear, text="", icon="TRASH")
 
 
@@ -86,12 +87,15 @@ def _draw_notices(layout: UILayout, context: Context, segmented: Segmented) -> N
         _note(
             layout.box(), context, f"Out of date: cut at {found.fps:g} fps. Segment again", "ERROR"
         )
-    if not source.is_shown:
-        layout.operator("takecut.write", text="Write Markers and Strips", icon="MARKER")
-    elif strips.are_rearranged(source.armature):
+    if source.is_shown and strips.are_rearranged(source.armature):
         box = layout.box()
         _note(box, context, "You rearranged the strips, so Takecut leaves them alone")
         box.operator("takecut.write", icon="FILE_REFRESH")
+    elif not (source.is_shown and markers.key_in(context.scene, source.armature)):
+        layout.operator("takecut.write", text="Write Markers and Strips", icon="MARKER")
+    layer = source.armature.animation_data.action
+    if layer and layer != source.action:
+        _note(layout, context, f"'{layer.name}' plays on top of the take")
     for repair in found.repairs:
         _note(layout, context, repair)
     if not framing.fits(segmented, context.scene):

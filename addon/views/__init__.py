@@ -1,14 +1,16 @@
 """Markers and strips: views of the stored segmentation, written again whenever it changes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import bpy
 from bpy.types import Object, Scene
 
 from .. import store, versions
-from ..source import Source, shown_source
+from ..source import Source, find_source, playing_strips, shown_source
 from ..store import Segmented
+from ..timing import Placement
 from . import markers, strips
 from .layout import plan_strips
 
@@ -22,16 +24,14 @@ def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -
     Strips that the user has rearranged stay as they are, unless `replace_rearranged`.
     """
     source = segmented.source
-    armature, animation = source.armature, source.armature.animation_data
+    armature = source.armature
     if not source.is_shown:
         _switch_to(source)
     markers.remove_orphans(scene)
     if replace_rearranged and strips.are_rearranged(armature):
         strips.remove(armature)
-    if animation.action == source.action and not strips.are_rearranged(armature):
-        animation.action, armature.takecut.host = None, ""
-    if source.host is None and not animation.use_nla:
-        animation.use_nla = armature.takecut.nla_was_off = True
+    if source.is_assigned and not strips.are_rearranged(armature):
+        _take_over(armature)
     refresh(segmented, scene)
 
 
@@ -52,7 +52,6 @@ def refresh(segmented: Segmented, scene: Scene) -> None:
     markers.ensure_key(scene, source.armature)
     _write_markers(segmented, scene)
     _write_pose_markers(segmented, scene)
-    source.armature.takecut.placement = repr(source.placement)
     for twin in duplicates(source):
         if not twin.armature.animation_data.use_tweak_mode:
             _write_strips(store.require(twin), scene)
@@ -67,10 +66,10 @@ def take_down(armature: Object) -> None:
     if source:
         animation = armature.animation_data
         strips.remove(armature)
-        if shown.nla_was_off:
+        if source.host is None and not source.is_assigned and find_source(armature) == source:
+            _give_back(source)
+        if shown.nla_was_off and source.is_assigned:
             animation.use_nla = False
-        if animation.action is None and source.host is None:
-            versions.assign(animation, source.action, source.slot)
     _let_go(armature)
 
 
@@ -86,14 +85,15 @@ def duplicates(source: Source) -> Iterator[Source]:
 def have_slid(source: Source) -> bool:
     """Whether the user has slid all the strips together since they were written."""
     armature = source.armature
-    if source.host or armature.animation_data.action:
+    if source.host or source.is_assigned:
         return False
     return bool(strips.slide(armature)) and not strips.are_rearranged(armature)
 
 
-def are_displaced(source: Source) -> bool:
+def are_displaced(source: Source, scene: Scene) -> bool:
     """Whether the take plays at another time than when its markers were written."""
-    return source.armature.takecut.placement != repr(source.placement) or have_slid(source)
+    ledger = scene.takecut_markers.get(markers.key_in(scene, source.armature))
+    return bool(ledger and ledger.placement != source.placement.text) or have_slid(source)
 
 
 def remove_pose_markers(source: Source) -> None:
@@ -112,6 +112,37 @@ def _switch_to(source: Source) -> None:
     shown.host = source.host.name if source.host else ""
 
 
+def _take_over(armature: Object) -> None:
+    """Unassign the action in favour of the strips, unless that would change the motion."""
+    animation, shown = armature.animation_data, armature.takecut
+    ours = set(strips.Written.on(armature).strips)
+    mixes = any(strip.name not in ours for strip in playing_strips(armature))
+    if not animation.use_nla:
+        if mixes:  # Turning it on would have the user's strips play too.
+            return
+        animation.use_nla = shown.nla_was_off = True
+    for name in ("blend_type", "extrapolation", "influence"):
+        shown.property_unset(name)
+        if mixes:  # Blender ignores these on an action that plays alone.
+            setattr(shown, name, getattr(animation, f"action_{name}"))
+    if shown.host:
+        shown.host = shown.timing = ""
+    animation.action = None
+
+
+def _give_back(source: Source) -> None:
+    """Assign the action again. If the user has keyed on top of it, it stays beneath, in a strip."""
+    animation, action = source.armature.animation_data, source.action
+    if animation.action is None:
+        versions.assign(animation, action, source.slot)
+        return
+    track = animation.nla_tracks.new()
+    strip = track.strips.new(action.name, 0, action)
+    versions.assign(strip, action, source.slot)
+    track.name, strip.scale = action.name, source.placement.scale
+    strip.frame_start_ui = source.placement.scene_frame(strip.action_frame_start)
+
+
 def _let_go(armature: Object) -> None:
     action, armature.takecut.action = armature.takecut.action, None
     if action and not action.users:
@@ -124,24 +155,25 @@ def _write_strips(segmented: Segmented, scene: Scene) -> None:
     armature = source.armature
     if strips.are_rearranged(armature):
         return
-    if have_slid(source):
-        armature.takecut.offset += strips.slide(armature)
-    if armature.animation_data.action and (armature.takecut.offset or strips.slide(armature)):
+    timing = Placement.parse(armature.takecut.timing)
+    if source.is_assigned and (timing != Placement() or strips.slide(armature)):
         return  # The action hides the strips, and plays at another time than they do.
+    if have_slid(source):
+        armature.takecut.timing = replace(
+            timing, offset=timing.offset + strips.slide(armature)
+        ).text
     plans = plan_strips(segmented, scene, by_class=scene.takecut.layout == "CLASSES")
     if plans:
         strips.write(source, plans)
+        armature.takecut.timing = source.placement.text  # It outlasts the user's own strip.
     else:
         strips.remove(armature)
 
 
 def _write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None:
     """Write into one scene, and into any other that has this armature's markers already."""
-    armature, segmentation, clock = (
-        segmented.source.armature,
-        segmented.segmentation,
-        segmented.clock,
-    )
+    armature, clock = segmented.source.armature, segmented.clock
+    segmentation = segmented.segmentation
     first, end = clock.played
     marks = [
         (name, clock.marker_frame(max(segment.start, first)))
@@ -151,6 +183,7 @@ def _write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None
     for scene in bpy.data.scenes:
         if scene == wanted_in or markers.key_in(scene, armature):
             markers.write(scene, armature.takecut.markers, armature.name, marks)
+            scene.takecut_markers[armature.takecut.markers].placement = clock.placement.text
 
 
 def _write_pose_markers(segmented: Segmented, scene: Scene) -> None:

@@ -1,6 +1,7 @@
 """Which strips, on which tracks, play a segmented take exactly as its action played."""
 
 from itertools import pairwise
+from math import isfinite
 from typing import NamedTuple
 
 from bpy.types import NlaStrip, Scene
@@ -35,13 +36,12 @@ def plan_strips(segmented: Segmented, scene: Scene, by_class: bool) -> dict[str,
     without changing the motion.
     """
     source, placement = segmented.source, segmented.source.placement
-    animation = source.armature.animation_data
+    shown = source.armature.takecut
     if source.host and not _can_cover(source.host):
         return {}
     # Strips on several tracks overlap at the cuts, which only shows if they blend.
-    blends = animation.action_blend_type != "REPLACE" or animation.action_influence < 1
-    by_class = by_class and not (blends and source.host is None)
-    hold = "NOTHING" if source.host else animation.action_extrapolation
+    by_class = by_class and shown.blend_type == "REPLACE" and shown.influence == 1
+    hold = "NOTHING" if source.host else shown.extrapolation
 
     pieces, bounds = _pieces(segmented, scene)
     tracks: dict[str, list[Plan]] = {}
@@ -77,7 +77,7 @@ def _pieces(segmented: Segmented, scene: Scene) -> tuple[list[tuple[str, str]], 
 def _played(segmented: Segmented, scene: Scene) -> tuple[float, float]:
     """Return the action frames over which the pose changes."""
     source, grid = segmented.source, segmented.grid
-    if source.host:
+    if isfinite(source.placement.end):
         return source.placement.start, source.placement.end
     fcurves = source.fcurves
     ends = [grid.first, grid.last, *(end for fcurve in fcurves for end in fcurve.range())]

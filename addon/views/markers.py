@@ -22,6 +22,8 @@ class TakecutMarkers(PropertyGroup):
     owner: StringProperty(description="The name of the armature or video when they were written")
     prefix: StringProperty(description="Sets the names apart from those of other takes")
     marks: StringProperty(default="[]", description="Each marker's name and frame, as JSON")
+    # Kept beside the markers, because undo may restore the armature and leave the scene as it is.
+    placement: StringProperty(description="When the take played as they were written")
 
 
 def write(holder: Scene | Action, key: str, owner: str, marks: Sequence[Mark]) -> None:

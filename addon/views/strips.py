@@ -16,13 +16,14 @@ import bpy
 from bpy.types import Action, NlaStrip, NlaTrack, Object
 
 from .. import versions
-from ..source import Source
+from ..source import Source, shown_source
 from .layout import Plan
 from .names import unique
 
 _STUB_FRAMES = 1 / 64
 _SETTINGS = ("action_frame_start", "action_frame_end", "repeat", "blend_in", "blend_out")
-_SWITCHES = ("mute", "use_reverse", "use_animated_time")
+_SWITCHES = ("mute", "use_reverse", "use_animated_time", "use_animated_influence")
+_MODES = ("blend_type", "extrapolation")
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,14 @@ def tracks_of(armature: Object) -> list[NlaTrack]:
 
 
 def are_rearranged(armature: Object) -> bool:
-    """Whether the user has changed the strips, other than by sliding all of them together."""
-    tracks = tracks_of(armature)
-    return bool(tracks) and _checksum(tracks) != Written.on(armature).checksum
+    """Whether the user has changed the strips, other than by sliding the whole take along."""
+    tracks, source = tracks_of(armature), shown_source(armature)
+    if not (tracks and source):
+        return False
+    host_stayed = source.host and source.placement.text == armature.takecut.timing
+    return (
+        bool(host_stayed and slide(armature)) or _checksum(tracks) != Written.on(armature).checksum
+    )
 
 
 def slide(armature: Object) -> float:
@@ -101,11 +107,11 @@ def _start(tracks: Sequence[NlaTrack]) -> float:
 def _checksum(tracks: Sequence[NlaTrack]) -> int:
     start, checksum = _start(tracks), 0
     for track in tracks:
-        state: list[object] = [strip.name for strip in track.strips]
+        state: list[object] = [(strip.name, len(strip.modifiers)) for strip in track.strips]
         for name in ("frame_start", "frame_end"):
             state.append([round(frame - start, 1) for frame in _column(track, name)])
         state += [_column(track, name).tobytes() for name in _SETTINGS]
-        for name in _SWITCHES:
+        for name in (*_SWITCHES, *_MODES):
             switches = [False] * len(track.strips)
             track.strips.foreach_get(name, switches)
             state.append(switches)
@@ -191,12 +197,10 @@ def _new_strip(track: NlaTrack, plan: Plan, source: Source, stub: Action) -> Nla
     strip.frame_end_raw = plan.end
     versions.assign(strip, source.action, source.slot)
     strip.select = False
-    if source.host is None:
-        animation = source.armature.animation_data
-        strip.blend_type = animation.action_blend_type
-        if animation.action_influence < 1:
-            strip.influence = animation.action_influence
-            strip.use_animated_influence = True
+    shown = source.armature.takecut
+    strip.blend_type = shown.blend_type
+    if shown.influence < 1:
+        strip.influence, strip.use_animated_influence = shown.influence, True
     return strip
 
 

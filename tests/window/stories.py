@@ -152,6 +152,19 @@ def dragging_a_marker_is_one_undo_step():
     assert state() == after
 
 
+def markers_follow_slid_strips_through_undo():
+    call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "corrected.blend"))
+    area("DOPESHEET_EDITOR").type = "NLA_EDITOR"
+    yield from settle()
+    before = markers()
+    call(bpy.ops.nla.select_all, "EXEC_DEFAULT", True, action="SELECT", editor="NLA_EDITOR")
+    slide = {"mode": "TRANSLATION", "value": (5, 0, 0, 0), "editor": "NLA_EDITOR"}
+    call(bpy.ops.transform.transform, "EXEC_DEFAULT", True, **slide)
+    yield from until(lambda: markers() == [(frame + 5, name) for frame, name in before], seconds=10)
+    yield from undo()
+    yield from until(lambda: markers() == before, seconds=10)
+
+
 def changed_keys_make_it_out_of_date():
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "corrected.blend"))
     yield 1.0
@@ -283,6 +296,7 @@ def quitting_during_a_job():
 STORIES = (
     from_import_to_reopening,
     dragging_a_marker_is_one_undo_step,
+    markers_follow_slid_strips_through_undo,
     changed_keys_make_it_out_of_date,
     import_and_segment,
     escape_cancels_a_job,

@@ -54,6 +54,7 @@ def told(blender, take, tmp_path_factory):
     [
         "from_import_to_reopening",
         "dragging_a_marker_is_one_undo_step",
+        "markers_follow_slid_strips_through_undo",
         "changed_keys_make_it_out_of_date",
         "import_and_segment",
         "escape_cancels_a_job",
