@@ -9,19 +9,18 @@ import os
 
 import bpy
 from bpy.props import CollectionProperty, PointerProperty
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Scene
 
-from . import clips, command, jobs, operators, ui, watch
+from . import clips, command, jobs, operators, shown, ui, watch
 from .operators.base import Job
 from .settings import TakecutSettings
-from .source import TakecutShown, kept
 from .store import TakecutRecord
 from .views.markers import TakecutMarkers
 
-_CLASSES = (TakecutSettings, TakecutShown, TakecutRecord, TakecutMarkers, *operators.CLASSES)
+_CLASSES = (TakecutSettings, TakecutRecord, TakecutMarkers, *operators.CLASSES)
 _PROPERTIES = (
     (Scene, "takecut", PointerProperty(type=TakecutSettings)),
-    (Object, "takecut", kept(PointerProperty, type=TakecutShown)),
+    *shown.PROPERTIES,
     (Action, "takecut", CollectionProperty(type=TakecutRecord)),
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),

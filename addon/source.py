@@ -1,40 +1,17 @@
 """Which action an armature's take is in, whether it is assigned, in a strip or cut into strips."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Action, FCurve, NlaStrip, Object, PropertyGroup, Scene
+from bpy.types import Action, FCurve, NlaStrip, Object, Scene
 
 from ..core.errors import TakecutError
 from . import versions
 from .timing import Placement
 
 _FEWEST_CAPTURED_KEYS = 20
-
-
-def kept(declare: Callable[..., Any], description: str = "", **more: object) -> Any:
-    """Declare a property that is saved on a library override too, as on a linked character."""
-    return declare(description=description, override={"LIBRARY_OVERRIDABLE"}, **more)
-
-
-class TakecutShown(PropertyGroup):
-    """On an armature, as `takecut`: the action that its markers and strips show."""
-
-    action: kept(PointerProperty, type=Action)
-    slot: kept(IntProperty, "The handle of the action's slot")
-    host: kept(StringProperty, "The user's strip in which the action plays, if any")
-    timing: kept(StringProperty, "When the strips play the action")
-    strips: kept(StringProperty, "Which strips are Takecut's, as JSON")
-    markers: kept(StringProperty, "The key under which scenes list this armature's markers")
-    nla_was_off: kept(BoolProperty)
-    # How the action mixed with the tracks beneath it when the strips took over.
-    blend_type: kept(StringProperty, default="REPLACE")
-    extrapolation: kept(StringProperty, default="HOLD")
-    influence: kept(FloatProperty, default=1)
 
 
 @dataclass(frozen=True)

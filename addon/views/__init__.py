@@ -102,12 +102,9 @@ def remove_pose_markers(source: Source) -> None:
 
 def _switch_to(source: Source) -> None:
     armature, shown = source.armature, source.armature.takecut
-    if shown.action and not strips.are_rearranged(armature):
+    if not strips.are_rearranged(armature):
         strips.remove(armature)
-    key, nla_was_off = shown.markers, shown.nla_was_off
-    _let_go(armature)
-    shown = armature.takecut
-    shown.markers, shown.nla_was_off = key, nla_was_off
+    _let_go(armature, but=("markers", "nla_was_off"))
     shown.action, shown.slot = source.action, versions.handle(source.slot)
     shown.host = source.host.name if source.host else ""
 
@@ -121,10 +118,11 @@ def _take_over(armature: Object) -> None:
         if mixes:  # Turning it on would have the user's strips play too.
             return
         animation.use_nla = shown.nla_was_off = True
-    for name in ("blend_type", "extrapolation", "influence"):
-        shown.property_unset(name)
-        if mixes:  # Blender ignores these on an action that plays alone.
-            setattr(shown, name, getattr(animation, f"action_{name}"))
+    shown.blend_type, shown.extrapolation, shown.influence = (
+        (animation.action_blend_type, animation.action_extrapolation, animation.action_influence)
+        if mixes
+        else ("REPLACE", "HOLD", 1)  # Blender ignores them on an action that plays alone.
+    )
     if shown.host:
         shown.host = shown.timing = ""
     animation.action = None
@@ -143,11 +141,11 @@ def _give_back(source: Source) -> None:
     strip.frame_start_ui = source.placement.scene_frame(strip.action_frame_start)
 
 
-def _let_go(armature: Object) -> None:
+def _let_go(armature: Object, but: tuple[str, ...] = ()) -> None:
     action, armature.takecut.action = armature.takecut.action, None
     if action and not action.users:
         action.use_fake_user = True  # Blender would not save it otherwise.
-    armature.property_unset("takecut")
+    armature.takecut.reset(but=but)
 
 
 def _write_strips(segmented: Segmented, scene: Scene) -> None:
@@ -159,9 +157,8 @@ def _write_strips(segmented: Segmented, scene: Scene) -> None:
     if source.is_assigned and (timing != Placement() or strips.slide(armature)):
         return  # The action hides the strips, and plays at another time than they do.
     if have_slid(source):
-        armature.takecut.timing = replace(
-            timing, offset=timing.offset + strips.slide(armature)
-        ).text
+        slid = replace(timing, offset=timing.offset + strips.slide(armature))
+        armature.takecut.timing = slid.text
     plans = plan_strips(segmented, scene, by_class=scene.takecut.layout == "CLASSES")
     if plans:
         strips.write(source, plans)

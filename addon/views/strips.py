@@ -133,10 +133,13 @@ def _ensure_tracks(source: Source, wanted: list[str]) -> tuple[list[NlaTrack], l
     names = [unique(name, taken) for name in wanted]
     if len(present) == len(names) and before == names:
         return present, names
+    muted = {track.name for track in present if track.mute}
+    all_muted = 0 < len(muted) == len(present)
     made, beneath = [], present[-1] if present else _track_with(source.host, tracks)
     for name in names:
         beneath = tracks.new(prev=beneath)
         beneath.name, beneath.select = name, False
+        beneath.mute = all_muted or name in muted
         made.append(beneath)
     for track in present:
         remove_track(source.armature, track)

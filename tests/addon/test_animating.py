@@ -9,7 +9,7 @@ from tests.working_tree import module
 from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, poses, refusal, show, stored, strips
 
-takecut = bpy.ops.takecut
+takecut, versions = bpy.ops.takecut, module("addon.versions")
 FRAMES = range(-5, TRUTH.end + 150, 23)
 
 
@@ -92,6 +92,20 @@ def test_a_strip_whose_settings_were_changed_is_left_alone(segmented, rig, name,
     assert getattr(rig.animation_data.nla_tracks[0].strips[0], name) == value
 
 
+def test_a_muted_track_stays_muted(segmented, rig, scene):
+    rig.animation_data.nla_tracks[0].mute = True
+    scene.takecut.layout = "CLASSES"
+    assert [track.mute for track in rig.animation_data.nla_tracks] == [True] * 3
+
+
+def test_the_empty_strips_of_a_deleted_action_make_way(segmented, rig):
+    another = segmented.source.action.copy()
+    bpy.data.actions.remove(segmented.source.action)
+    versions.assign(rig.animation_data, another, versions.slots(another)[0])
+    takecut.write()
+    assert_views_agree(rig)
+
+
 def test_mixing_that_blender_ignores_on_a_lone_action_is_ignored(rig):
     rig.animation_data.action_influence, rig.animation_data.action_extrapolation = 0.5, "NOTHING"
     before = poses(rig, FRAMES)
@@ -104,7 +118,7 @@ def test_tracks_that_were_switched_off_do_not_start_playing(rig):
     animation.action, rig.location.x = None, 5
     rig.keyframe_insert("location")
     scenes.push_down(rig, start=1)
-    module("addon.versions").assign(animation, take.action, take.slot)
+    versions.assign(animation, take.action, take.slot)
     animation.use_nla, rig.location.x = False, 0
     before = poses(rig, FRAMES)
     show(rig, TRUTH)
@@ -112,7 +126,7 @@ def test_tracks_that_were_switched_off_do_not_start_playing(rig):
 
 
 def test_a_library_override_keeps_its_take_through_saving(rig, scene, tmp_path):
-    take = scenes.source.find_source(rig)
+    action = rig.animation_data.action  # Takecut has not so much as looked at the character.
     rig.animation_data_clear()
     bpy.data.libraries.write(str(tmp_path / "character.blend"), {rig})
     bpy.data.objects.remove(rig)
@@ -121,7 +135,7 @@ def test_a_library_override_keeps_its_take_through_saving(rig, scene, tmp_path):
     scene.collection.objects.link(loaded.objects[0])
     rig = scenes.activate(loaded.objects[0].override_create(remap_local_usages=True))
     rig.override_library.is_system_override = False
-    module("addon.versions").assign(rig.animation_data_create(), take.action, take.slot)
+    versions.assign(rig.animation_data_create(), action, versions.slots(action)[0])
     show(rig, TRUTH)
     for change in (lambda: split_at(50), lambda: split_at(70), takecut.clear):
         assert_views_agree(rig)
