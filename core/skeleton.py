@@ -58,9 +58,11 @@ class Skeleton:
             if children := self._children[joint]:
                 self.reach[joint] += self.reach[children].max()
                 self._below[joint] = (self._below[children] + self.lengths[children]).sum()
-        self._hang_from(self._find_root())
+        self._hang_from(max(self._children[-1], key=lambda top: self._below[top]))
         self.limbs: tuple[Pair, Pair] | None = None
-        if (forks := self._legs_and_arms()) is not None:
+        if (forks := self._legs_and_arms()) is None:
+            self._hang_from(self._first_branching())
+        else:
             legs, arms = forks
             self._hang_from(self._meeting(legs[0], arms[0]))
             self.limbs = self._pair(legs), self._pair(arms)
@@ -73,8 +75,8 @@ class Skeleton:
             if joint > root and parent >= 0:
                 self.depth[joint] = self.depth[parent] + self.lengths[joint]
 
-    def _find_root(self) -> int:
-        joint = max(self._children[-1], key=lambda top: self._below[top])
+    def _first_branching(self) -> int:
+        joint = self.root
         while True:
             least = _BRANCH_SHARE * self._below[joint]
             branches = [child for child in self._children[joint] if self._below[child] > least]

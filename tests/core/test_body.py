@@ -60,8 +60,10 @@ def test_the_result_does_not_depend_on_how_the_rig_is_set_up(change):
     assert starts(found.moves) == pytest.approx(starts(usual.moves), abs=1)
 
 
-def test_fingers_do_not_outvote_the_body():
-    found = takecut.segment(sample(bones=61)[0])
+@pytest.mark.parametrize("bones", [61, 300])
+def test_fingers_do_not_outvote_the_body(bones):
+    found = takecut.segment(sample(bones=bones)[0])
+    assert labels(found.actions) == labels(segmented().actions)
     assert starts(found.actions) == pytest.approx(starts(segmented().actions), abs=12)
 
 
