@@ -21,6 +21,7 @@ VELOCITY_SECONDS = 0.15
 """Velocities are multiplied by this, to be distances like the pose."""
 
 _COMPONENTS = 16
+_MOST_EXACT_COLUMNS = 300
 _SERIES_SPREAD = 0.8
 """A series has no leg to measure by, so it is scaled to vary as a vigorous body does."""
 _LEAST_MOTION = 1e-4
@@ -207,9 +208,13 @@ def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int]) -> Float
 
 def principal_axes(centred: Floats, count: int = _COMPONENTS) -> Floats:
     """Return (columns, count), the largest first."""
-    if centred.shape[1] > len(centred):
-        return np.asarray(np.linalg.svd(centred, full_matrices=False)[2][:count].T)
-    return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1])
+    if centred.shape[1] <= max(_MOST_EXACT_COLUMNS, 3 * count):
+        return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1])
+    # The exact way is cubic in the columns, so subspace iteration first narrows them.
+    basis = np.random.default_rng(0).normal(size=(centred.shape[1], 2 * count))
+    for _ in range(3):
+        basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+    return np.asarray(basis @ principal_axes(centred @ basis, count))
 
 
 def _stride(take: Take, body: Body, axes: Floats) -> Floats:

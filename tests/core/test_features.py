@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 import takecut
 from takecut import Take
-from takecut.features import Motion
+from takecut.features import Motion, principal_axes
 from takecut.smoothing import between_samples, smoothed
 from tests.core.samples import sample
 
@@ -34,6 +34,13 @@ def test_a_sample_is_the_mean_of_its_frames(frames, fps):
 def test_smoothing_is_a_gaussian_filter(samples, width):
     values = np.random.default_rng(samples).normal(size=(samples, 2))
     assert smoothed(values, width) == pytest.approx(gaussian_filter1d(values, width, 0, truncate=3))
+
+
+@pytest.mark.parametrize("rows", [20, 500])
+def test_the_principal_axes_of_wide_data_are_those_of_an_svd(rows):
+    values = np.random.default_rng(0).normal(size=(rows, 400)) * 0.7 ** np.arange(400)
+    exact = np.linalg.svd(values, full_matrices=False)[2][:6]
+    assert np.abs(exact @ principal_axes(values, 6)) == pytest.approx(np.eye(6), abs=1e-3)
 
 
 def test_a_peak_is_placed_between_samples():
