@@ -45,7 +45,8 @@ def _posture(cues: Cues) -> str | None:
     if cues.lying > 0.6:
         return "lie" if cues.motion < _CALM and cues.travel < 0.15 else "floor action"
     sat = cues.each(cues.sitting_down)
-    if abs(sat) > 0.7 and abs(cues.sitting_down) > 0.25 and cues.climb * sat < 0:
+    calm_legs = cues.scissor < 0.5 and not cues.airborne
+    if abs(sat) > 0.7 and abs(cues.sitting_down) > 0.25 and cues.climb * sat < 0 and calm_legs:
         return "sit down" if sat > 0 else "stand up"
     return "sit" if cues.seated > 0.6 else None
 

@@ -23,6 +23,8 @@ SHORTEST_HOLD_SECONDS = 0.25
 _DETAIL_FACTOR = 1.3
 """Each step of Detail divides a gesture's typical length by this."""
 _CYCLES_A_MOVE = {-3: 4, -2: 2, -1: 1, 0: 1, 1: 1, 2: 0.5, 3: 0.5}
+_FASTEST_HOLD = 0.25
+"""In leg lengths a second."""
 _GESTURE = HOLD_CLASS - 1
 """Stands in for a gesture's class until all are cut."""
 
@@ -77,6 +79,10 @@ class MoveFinder:
             return
         scores = self.rests.cut_scores[first : last + 1]
         bounds, held = partition(scores, prior, self.rests.hold_scores[first:last])
+        # Amid brisk motion a slow stretch is cut like a hold, but a long one is still a move.
+        lengths = np.diff(bounds)
+        speeds = np.add.reduceat(self.rests.speed[first:last], bounds[:-1]) / lengths
+        held &= (speeds < _FASTEST_HOLD) | (lengths < SHORTEST_SECONDS * self.motion.rate)
         yield start, HOLD_CLASS if held[0] else _GESTURE, sure
         frames = self.motion.frames_at(first + between_samples(scores, bounds[1:-1]))
         odds = 2 * scores[bounds[1:-1]] + (held[1:] | held[:-1])
