@@ -81,7 +81,8 @@ class MoveFinder:
         bounds, held = partition(scores, prior, self.rests.hold_scores[first:last])
         # Amid brisk motion a slow stretch is cut like a hold, but a long one is still a move.
         lengths = np.diff(bounds)
-        speeds = np.add.reduceat(self.rests.speed[first:last], bounds[:-1]) / lengths
+        speed = np.maximum(self.rests.speed[first:last], self.rests.raw_speed[first:last])
+        speeds = np.add.reduceat(speed, bounds[:-1]) / lengths
         held &= (speeds < _FASTEST_HOLD) | (lengths < SHORTEST_SECONDS * self.motion.rate)
         yield start, HOLD_CLASS if held[0] else _GESTURE, sure
         frames = self.motion.frames_at(first + between_samples(scores, bounds[1:-1]))

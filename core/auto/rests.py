@@ -33,11 +33,13 @@ class Rests:
 
     Attributes:
         speed: (samples,) of the whole body, in leg lengths a second.
+        raw_speed: (samples,) of the pose with no smoothing, which would hide a quick wave.
         cut_scores: (samples + 1,) log odds of a cut before each sample.
         hold_scores: (samples,) log odds that each belongs to a hold.
     """
 
     speed: Floats
+    raw_speed: Floats
     cut_scores: Floats
     hold_scores: Floats
 
@@ -57,4 +59,5 @@ class Rests:
         cut_scores = usual - effort + POSE_WEIGHT * (over(CONTEXT_SECONDS, away) - away)
         slow = np.clip(usual - HOLD_DROP, *np.log(np.array([STILL_SPEED, BRISK_SPEED]) + _SMALL))
         hold_scores = (slow - np.log(speed + _SMALL)) * HOLD_NATS_A_SECOND / motion.rate
-        return cls(speed, at_bounds(cut_scores), hold_scores)
+        raw_speed = np.linalg.norm(np.gradient(motion.pose, axis=0), axis=1) * motion.rate
+        return cls(speed, raw_speed, at_bounds(cut_scores), hold_scores)

@@ -92,3 +92,9 @@ def test_any_series_is_tiled_at_every_detail(seed, frames, channels, fps):
         # A segmentation checks its own tiling.
         assert replace(found, actions=levels.actions, moves=levels.moves).end == frames
         assert all(0 <= move.confidence <= 1 for move in levels.moves)
+
+
+def test_a_quick_wave_is_no_hold():
+    found = segmented()
+    wave = found.actions[2]
+    assert HOLD not in [move.label for move in found.moves if wave.start <= move.start < wave.end]
