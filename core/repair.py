@@ -1,5 +1,6 @@
 """Mend the faults that capture leaves in a take: lost values, spikes, a leading reference pose."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
     flat = take.values.reshape(take.frames, -1)
     notes = []
     if (lost := _lost(take)) is not None:
-        flat = _bridged(flat, lost)
+        flat = bridged_columns(flat, lost)
         for joint in np.flatnonzero(lost[:, ::3].min(axis=0)) if take.has_skeleton else ():
             joints = flat.reshape(take.values.shape)
             joints[:, joint] = joints[:, max(take.parents[joint], 0)]  # never seen
@@ -38,7 +39,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
             (spikes, "Bridged spikes"),
         ):
             if faulty.any():
-                flat = _bridged(flat, np.broadcast_to(faulty[:, None], flat.shape))
+                flat = bridged_columns(flat, np.broadcast_to(faulty[:, None], flat.shape))
                 notes.append(f"{note} in {_listed(faulty, first_frame)}.")
     if not notes:
         return take
@@ -106,11 +107,15 @@ def _reference_frames(flat: Floats, leaps: Ints, spikes: Bools, least: float) ->
     return int((first > np.maximum(_SPIKE_RATIO * np.max(next_ones, axis=0), least)).any())
 
 
-def _bridged(flat: Floats, faulty: Bools) -> Floats:
+def bridged_columns(flat: Floats, faulty: Bools, angles: Container[int] = ()) -> Floats:
+    """Fill faulty values from their column's neighbours; `angles`, in degrees, the short way."""
     mended = flat.copy()
     for column in np.flatnonzero(faulty.any(axis=0)):
         bad, good = np.flatnonzero(faulty[:, column]), np.flatnonzero(~faulty[:, column])
-        mended[bad, column] = np.interp(bad, good, flat[good, column]) if len(good) else 0
+        known = flat[good, column]
+        if column in angles:
+            known = np.unwrap(known, period=360)
+        mended[bad, column] = np.interp(bad, good, known) if len(good) else 0
     return mended
 
 

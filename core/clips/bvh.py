@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..formats.bvh import Bvh, Joint
 from ..formats.bvh.value import POSITIONS
 from ..kinematics import slerp
+from ..repair import bridged_columns
 from ..segmentation import Segmentation
 from .plan import plan_clips
 from .poses import Poses, Rig
@@ -86,11 +87,4 @@ def bridged(bvh: Bvh) -> Bvh:
     lost = np.isnan(bvh.values)
     if not lost.any():
         return bvh
-    values = bvh.values.copy()
-    for column in np.flatnonzero(lost.any(axis=0)):
-        bad, good = np.flatnonzero(lost[:, column]), np.flatnonzero(~lost[:, column])
-        known = values[good, column]
-        if column in bvh.columns[:, 3:]:
-            known = np.unwrap(known, period=360)
-        values[bad, column] = np.interp(bad, good, known) if len(good) else 0
-    return replace(bvh, values=values)
+    return replace(bvh, values=bridged_columns(bvh.values, lost, bvh.columns[:, 3:]))

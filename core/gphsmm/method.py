@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..draft import Draft, Tiling
 from ..errors import TakecutError
-from ..features import SAMPLE_RATE, VELOCITY_SECONDS, Motion
+from ..features import SAMPLE_RATE, Motion, principal_axes
 from ..progress import Progress, part
 from ..settings import Settings
 from .fit import Fit, Spans
@@ -31,7 +31,7 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     slowest = min(motion.fps for motion in motions)
     rate = min(SAMPLE_RATE, _MEAN_SAMPLES / mean, _MOST_SAMPLES / longest, slowest)
     motions = [motion.at_rate(rate) for motion in motions]
-    sequences = _sequences(motions, settings)
+    sequences = _sequences(motions)
     min_length = math.ceil(shortest * rate - 1e-6)
     max_length = max(min_length, math.floor(longest * rate + 1e-6))
     mean_length = min(max(mean * rate, min_length), max_length)
@@ -60,10 +60,9 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     return [Draft(some) for some in details]
 
 
-def _sequences(motions: Sequence[Motion], settings: Settings) -> list[Floats]:
+def _sequences(motions: Sequence[Motion]) -> list[Floats]:
     """Describe the motions in one space."""
-    bodies = [motion.body for motion in motions]
-    if not any(bodies):
+    if not any(motion.body for motion in motions):
         sequences = [motion.limbs for motion in motions]
         if len({sequence.shape[1] for sequence in sequences}) > 1:
             raise TakecutError("tables that are segmented together need the same columns")
@@ -72,19 +71,16 @@ def _sequences(motions: Sequence[Motion], settings: Settings) -> list[Floats]:
         sequences = [sequence[:, spread > 0] / spread[spread > 0] for sequence in sequences]
     elif len(motions) == 1:
         sequences = [np.hstack([motions[0].pose, motions[0].velocity])]
-    elif settings.bones or not all(body and body.legs for body in bodies):
+    elif not all(motion.whole_body for motion in motions):
         raise TakecutError(
             "gp-hsmm fits takes together only if all are tables, or all are whole bodies with limbs"
         )
     else:
-        sequences = [
-            np.hstack([m.limbs, np.gradient(m.limbs, axis=0) * m.rate * VELOCITY_SECONDS])
-            for m in motions
-        ]
+        sequences = [np.hstack([motion.limbs, motion.change(motion.limbs)]) for motion in motions]
     if sequences[0].shape[1] <= _COMPONENTS:
         return sequences
-    covariance = np.cov(np.concatenate(sequences), rowvar=False)
-    axes = np.linalg.eigh(covariance)[1][:, -_COMPONENTS:]
+    samples = np.concatenate(sequences)
+    axes = principal_axes(samples - samples.mean(axis=0), _COMPONENTS)[:, ::-1]
     return [sequence @ axes for sequence in sequences]
 
 
