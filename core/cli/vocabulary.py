@@ -67,7 +67,7 @@ def _files(path: Path) -> list[Path]:
 def _labelled(path: Path, fps: float | None) -> "Segmentation":
     """Return a result, or a take's result, with the segments of the CSV beside it."""
     from .. import segment
-    from ..formats.files import read_text, reading
+    from ..formats.files import read_text, read_with
     from ..formats.labels import holds_labels, labels_of
     from ..formats.results import from_csv, read_result, to_csv
 
@@ -82,7 +82,5 @@ def _labelled(path: Path, fps: float | None) -> "Segmentation":
         raise TakecutError(f"{path.name}: no labels beside it, such as {path.stem}.actions.csv")
     else:
         found = segment(path, fps=fps)
-    text = read_text(labels)
-    with reading(labels):
-        given = from_csv(text, found.take, found.fps, found.end)
+    given = read_with(lambda text: from_csv(text, found.take, found.fps, found.end), labels)
     return replace(given, curves=found.curves)

@@ -3,12 +3,14 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from ..errors import TakecutError
+
+Parsed = TypeVar("Parsed")
 
 MAX_NAME_BYTES = 180
 PARTIAL = ".takecut-partial"
@@ -36,10 +38,14 @@ def open_text(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="replace")
 
 
+def read_with(parse: Callable[[str], Parsed], path: str | os.PathLike[str]) -> Parsed:
+    """Parse the whole of a text file."""
+    with reading(Path(path)), open_text(Path(path)) as file:
+        return parse(file.read())
+
+
 def read_text(path: Path) -> str:
-    """Return the whole of a text file."""
-    with reading(path), open_text(path) as file:
-        return file.read()
+    return read_with(str, path)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..segmentation import Segments
 from ..settings import Level
-from .files import open_text, read_text, reading
+from .files import open_text, read_with
 from .results import read_rows
 
 _HEADER = re.compile(r"\W*start\W+end\W+label", re.IGNORECASE)
@@ -29,6 +29,4 @@ def labels_of(take: Path, level: Level) -> Path | None:
 
 def read_labels(path: Path) -> Segments:
     """Return the rows as they stand: they may leave gaps or overlap."""
-    text = read_text(path)
-    with reading(path):
-        return read_rows(text)
+    return read_with(read_rows, path)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from operator import attrgetter
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..errors import TakecutError
 from ..segmentation import UNLABELLED, Curve, Levels, Segment, Segmentation, Segments
 from ..settings import Settings
 from .documents import document_of, dump
-from .files import read_text, reading
+from .files import read_with
 
 FORMAT = "takecut-segmentation"
 VERSION = 1
@@ -137,11 +137,9 @@ def from_json(text: str) -> Segmentation:
         )
 
 
-def read_result(path: Path) -> Segmentation:
+def read_result(path: str | PathLike[str]) -> Segmentation:
     """Read a JSON result from a file."""
-    text = read_text(path)
-    with reading(path):
-        return from_json(text)
+    return read_with(from_json, path)
 
 
 def _pack_levels(levels: Levels) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """A vocabulary as JSON: names and numbers only."""
 
-from pathlib import Path
+from os import PathLike
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from ..errors import TakecutError
 from ..signature import Signature
 from ..vocabulary import Example, Vocabulary
 from .documents import document_of, dump
-from .files import read_text, reading
+from .files import read_with
 
-KIND, VERSION = "Takecut vocabulary", 1
+FORMAT, VERSION = "takecut-vocabulary", 1
 
 
 def vocabulary_to_json(vocabulary: Vocabulary) -> str:
@@ -28,12 +28,12 @@ def vocabulary_to_json(vocabulary: Vocabulary) -> str:
                 "covariances": _rounded(covariances[:, rows, columns].tolist()),
             }
         )
-    head = {"format": KIND, "version": VERSION, "space": name, "channels": channels}
+    head = {"format": FORMAT, "version": VERSION, "space": name, "channels": channels}
     return dump(head | {"examples": examples}) + "\n"
 
 
 def vocabulary_from_json(text: str) -> Vocabulary:
-    with document_of(text, KIND, VERSION) as document:
+    with document_of(text, FORMAT, VERSION) as document:
         name, channels = document["space"], int(document["channels"])
         size = {"limbs": channels - 1, "series": channels}[name]
         examples = []
@@ -53,9 +53,8 @@ def vocabulary_from_json(text: str) -> Vocabulary:
         return Vocabulary((name, channels), tuple(examples))
 
 
-def read_vocabulary(path: Path | str) -> Vocabulary:
-    with reading(Path(path)):
-        return vocabulary_from_json(read_text(Path(path)))
+def read_vocabulary(path: str | PathLike[str]) -> Vocabulary:
+    return read_with(vocabulary_from_json, path)
 
 
 def _rounded(rows: list[list[float]]) -> list[list[float]]:
