@@ -27,6 +27,11 @@ def segmented_or_none(selected: Object | None) -> Segmented | None:
         return None
 
 
+def active() -> Segmented | None:
+    """Return the take that the sidebar shows."""
+    return segmented_or_none(bpy.context.object)
+
+
 def is_editable(source: Source) -> bool:
     try:
         source.check_editable()

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ..core.errors import TakecutError
-from ..core.settings import OPTIONS, Settings
+from ..core.settings import OPTIONS
 from . import review, store, views
+from .properties import property_of
 from .source import find_source
 
 if TYPE_CHECKING:
@@ -27,37 +28,8 @@ EXPOSED = ("method", "level", "detail", *ADVANCED)
 _LEVELS = tuple(OPTIONS["level"].choices)
 
 
-def property_for(name: str, **more: Any) -> Any:
-    """Declare one of core's settings. Blender has no None, so 0 stands for it."""
-    option, default = OPTIONS[name], getattr(Settings(), name)
-    label = f"{option.label} (s)" if option.unit == "seconds" else option.label
-    about = f"{option.help} (0: work it out from the take)" if default is None else option.help
-    common = {"name": label, "description": about, "options": set(), **more}
-    if option.choices:
-        items = [
-            (key, key.upper() if "-" in key else key.title(), text)
-            for key, text in option.choices.items()
-        ]
-        return EnumProperty(items=items, default=default, **common)
-    assert option.limits
-    low, high = option.limits
-    declare = IntProperty if option.kind is int else FloatProperty
-    return declare(default=default or 0, min=0 if default is None else low, max=high, **common)
-
-
-def as_setting(name: str, value: Any) -> Any:
-    """Undo what `property_for` does to a value: 0 for None, and single precision."""
-    if isinstance(value, float):
-        value = float(f"{value:.7g}")
-    return (value or None) if getattr(Settings(), name) is None else value
-
-
-def _active() -> store.Segmented | None:
-    return review.segmented_or_none(bpy.context.object)
-
-
 def _change(edit: "Callable[[Segmentation], Segmentation]") -> None:
-    segmented = _active()
+    segmented = review.active()
     if segmented and review.is_editable(segmented.source):
         segmented = review.settle(segmented, bpy.context.scene)
         edited = edit(segmented.segmentation)
@@ -66,7 +38,7 @@ def _change(edit: "Callable[[Segmentation], Segmentation]") -> None:
 
 
 def _get_level(self: "TakecutSettings") -> int:
-    segmented = _active()
+    segmented = review.active()
     return _LEVELS.index(segmented.segmentation.level if segmented else self.next_level)
 
 
@@ -78,7 +50,7 @@ def _set_level(self: "TakecutSettings", value: int) -> None:
 
 
 def _get_detail(self: "TakecutSettings") -> int:
-    segmented = _active()
+    segmented = review.active()
     offered = segmented and len(segmented.segmentation.details) > 1
     return int(segmented.segmentation.detail if segmented and offered else self.next_detail)
 
@@ -92,7 +64,7 @@ def _set_detail(self: "TakecutSettings", value: int) -> None:
 
 def _get_fps(self: "TakecutSettings") -> float:
     try:
-        known, segmented = store.capture_rate(find_source(bpy.context.object)), _active()
+        known, segmented = store.capture_rate(find_source(bpy.context.object)), review.active()
     except TakecutError:
         return 0.0
     return known or (segmented.segmentation.fps if segmented else 0.0)
@@ -105,7 +77,7 @@ def _set_fps(self: "TakecutSettings", fps: float) -> None:
 
 
 def _rewrite(self: "TakecutSettings", context: Context) -> None:
-    segmented = _active()
+    segmented = review.active()
     if segmented and segmented.source.is_shown and review.is_editable(segmented.source):
         views.refresh(review.settle(segmented, context.scene), context.scene)
 
@@ -117,12 +89,12 @@ def _redraw(self: "TakecutSettings", context: Context) -> None:
 class TakecutSettings(PropertyGroup):
     """Level, Detail and the capture rate are the active take's own, and change it at once."""
 
-    method: property_for("method")
-    level: property_for("level", get=_get_level, set=_set_level, update=_redraw)
-    detail: property_for("detail", get=_get_detail, set=_set_detail, update=_redraw)
-    fps: property_for("fps", get=_get_fps, set=_set_fps, step=100)
-    next_level: property_for("level")
-    next_detail: property_for("detail")
+    method: property_of(OPTIONS["method"])
+    level: property_of(OPTIONS["level"], get=_get_level, set=_set_level, update=_redraw)
+    detail: property_of(OPTIONS["detail"], get=_get_detail, set=_set_detail, update=_redraw)
+    fps: property_of(OPTIONS["fps"], get=_get_fps, set=_set_fps)
+    next_level: property_of(OPTIONS["level"])
+    next_detail: property_of(OPTIONS["detail"])
 
     only_selected_bones: BoolProperty(
         name="Only Selected Bones", description="Look at the selected bones only", options=set()
@@ -173,4 +145,4 @@ class TakecutSettings(PropertyGroup):
     )
 
 
-TakecutSettings.__annotations__.update({name: property_for(name) for name in ADVANCED})
+TakecutSettings.__annotations__.update({name: property_of(OPTIONS[name]) for name in ADVANCED})

@@ -20,7 +20,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from takecut.batch.workers import cores
+from takecut.cores import cores
 from takecut.formats.bvh import read_bvh
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -18,7 +18,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 import takecut
 from takecut import Segment
-from takecut.features import Motion, principal_axes
+from takecut.components import principal_axes
+from takecut.features import Motion
 from takecut.segmentation import Segments
 
 Peer = Callable[[np.ndarray, Segments], np.ndarray]

@@ -1,6 +1,7 @@
 """Up, heading, size, left and right: found from structure and motion, never from bone names."""
 
 from dataclasses import astuple, dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class Body:
         """The left and right ankle, or nothing for a rig without legs."""
         return tuple(leg.end for leg in self.legs or ())
 
-    @property
+    @cached_property
     def axes(self) -> Floats:
         """(frames, 3, 3) whose columns are left, forward and up: `vectors @ axes` is body frame."""
         up = np.broadcast_to(self.up, self.forward.shape)

@@ -87,16 +87,15 @@ def running_cues(motion: Motion) -> Floats:
     return np.vstack([np.zeros(table.shape[1]), np.cumsum(table, axis=0)])
 
 
-def class_totals(running: Floats, bounds: Ints, classes: Ints, count: int) -> Floats:
-    """Return (count, cues): the integrals over each class's segments, given in sample bounds."""
-    totals = np.zeros((count, running.shape[1]))
-    np.add.at(totals, classes, np.diff(running[bounds], axis=0))
-    totals[:, 0] = np.bincount(classes, minlength=count)
+def segment_totals(running: Floats, starts: Ints, ends: Ints) -> Floats:
+    """Return (segments, cues): the integrals between these sample bounds. Rows add up."""
+    totals = running[ends] - running[starts]
+    totals[:, 0] = 1
     return totals
 
 
 def cues_of(totals: Floats) -> Cues:
-    """Turn one row of `class_totals` into means."""
+    """Turn a row of `segment_totals`, or a sum of rows, into means."""
     segments, seconds = totals[:2].tolist()
     return Cues(segments, seconds, *(totals[2:] / max(seconds, 1e-9)).tolist())
 

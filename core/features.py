@@ -10,6 +10,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .body import Body, find_body
+from .components import principal_axes, weighed_alike
 from .errors import TakecutError
 from .limbs import POINTS, STANDING, limb_positions
 from .rate import guess_fps
@@ -21,7 +22,6 @@ VELOCITY_SECONDS = 0.15
 """Velocities are multiplied by this, to be distances like the pose."""
 
 _COMPONENTS = 16
-_MOST_EXACT_COLUMNS = 300
 _SERIES_SPREAD = 0.8
 """A series has no leg to measure by, so it is scaled to vary as a vigorous body does."""
 _LEAST_MOTION = 1e-4
@@ -64,14 +64,13 @@ class Motion:
             series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)
-        axes = body.axes
-        path = _pose_path(take, body, axes, chosen)
-        stride = _stride(take, body, axes)
+        path = _pose_path(take, body, chosen)
+        stride = _stride(take, body)
         travels = not bones or body.root in chosen
         _check_moves(np.ptp(path, axis=0).max() + travels * np.abs(stride).sum())
         fps = take.fps or guess_fps(path, stride)
         stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
-        limbs = limb_positions(take, body, axes) if body.legs else path
+        limbs = limb_positions(take, body) if body.legs else path
         whole_body = bool(body.legs and not bones)
         return cls(path, limbs, stride, fps, take.fps is None, body, whole_body, travels)
 
@@ -169,16 +168,14 @@ def _check_moves(amount: float) -> None:
 
 
 def _series_path(series: Floats) -> Floats:
-    """Centre the columns and weigh them alike, since their units may differ."""
-    ranges = np.ptp(series, axis=0)
-    varying = series[:, ranges > 1e-7 * ranges.max()]  # the rest is rounding
-    _check_moves(varying.shape[1])
-    centred = varying - varying.mean(axis=0, dtype=np.float64)
-    scaled: Floats = centred / centred.std(axis=0) * (_SERIES_SPREAD / np.sqrt(varying.shape[1]))
-    return scaled if scaled.shape[1] <= _COMPONENTS else scaled @ principal_axes(scaled)
+    columns = weighed_alike(series)
+    _check_moves(columns.shape[1])
+    columns *= _SERIES_SPREAD / np.sqrt(columns.shape[1])
+    few = columns.shape[1] <= _COMPONENTS
+    return columns if few else columns @ principal_axes(columns, _COMPONENTS)
 
 
-def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int]) -> Floats:
+def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
     joints, anchors, size = np.flatnonzero(body.weights), [body.root], body.size
     weights = body.weights[joints]
     if chosen:
@@ -194,31 +191,20 @@ def _pose_path(take: Take, body: Body, axes: Floats, chosen: list[int]) -> Float
 
     def poses(frames: slice) -> Floats:
         block = take.values[frames]
-        local = (block.take(joints, axis=1) - block[:, anchors]) @ axes[frames]
+        local = (block.take(joints, axis=1) - block[:, anchors]) @ body.axes[frames]
         if not chosen:
             local[:, :, 2] -= local[:, :, 2].min(axis=1, keepdims=True)  # sitting lowers the body
         return np.asarray(local * scale).reshape(len(local), -1)
 
     some = poses(slice(None, None, max(1, take.frames // 2000))).astype(np.float64)
     mean = some.mean(axis=0)
-    basis = principal_axes(some - mean).astype(np.float32)
+    basis = principal_axes(some - mean, _COMPONENTS).astype(np.float32)
     blocks = (slice(at, at + _BLOCK_FRAMES) for at in range(0, take.frames, _BLOCK_FRAMES))
     return np.concatenate([(poses(block) - mean.astype(np.float32)) @ basis for block in blocks])
 
 
-def principal_axes(centred: Floats, count: int = _COMPONENTS) -> Floats:
-    """Return (columns, count), the largest first."""
-    if centred.shape[1] <= max(_MOST_EXACT_COLUMNS, 3 * count):
-        return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1])
-    # The exact way is cubic in the columns, so subspace iteration first narrows them.
-    basis = np.random.default_rng(0).normal(size=(centred.shape[1], 2 * count))
-    for _ in range(3):
-        basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
-    return np.asarray(basis @ principal_axes(centred @ basis, count))
-
-
-def _stride(take: Take, body: Body, axes: Floats) -> Floats:
+def _stride(take: Take, body: Body) -> Floats:
     root = take.values[:, body.root].astype(np.float64) / body.size
-    travel = np.einsum("fi,fij->fj", np.gradient(root, axis=0), axes)
-    turn = np.einsum("fi,fi->f", np.gradient(body.forward, axis=0), axes[:, :, 0])
+    travel = np.einsum("fi,fij->fj", np.gradient(root, axis=0), body.axes)
+    turn = np.einsum("fi,fi->f", np.gradient(body.forward, axis=0), body.axes[:, :, 0])
     return np.column_stack([travel, turn])

@@ -32,7 +32,7 @@ STANDING = np.array(
 """The `POINTS` of a person at ease."""
 
 
-def limb_positions(take: Take, body: Body, axes: Floats) -> Floats:
+def limb_positions(take: Take, body: Body) -> Floats:
     """Return (frames, 21): the `POINTS` of a body that has legs and arms."""
     assert body.legs and body.arms
     joint = take.values.transpose(1, 0, 2)
@@ -52,7 +52,8 @@ def limb_positions(take: Take, body: Body, axes: Floats) -> Floats:
         shoulder = chest + along(shoulders[1 - side], shoulders[side], _HALF_SHOULDERS)
         elbow = shoulder + along(joint[arm.base], joint[arm.middle], ARM / 2)
         hands.append(elbow + along(joint[arm.middle], joint[arm.end], ARM / 2))
-    return (np.stack([*hands, *feet, *knees, chest], axis=1) @ axes).reshape(take.frames, -1)
+    places = np.stack([*hands, *feet, *knees, chest], axis=1)
+    return np.asarray(places @ body.axes).reshape(take.frames, -1)
 
 
 def points(limbs: Floats) -> Floats:

@@ -6,10 +6,9 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .body import Body
+from .features import VELOCITY_SECONDS
 from .take import Take
 
-_VELOCITY_SECONDS = 0.15
-"""A difference in velocity counts as the distance that it covers in this time."""
 _FEET = 0.5
 """The weight of the way that each foot points: a blend cannot hide it while the foot is down."""
 _NOISE = 0.01
@@ -71,20 +70,13 @@ def seam_error(take: Take, body: Body, start: int, end: int) -> float:
 
 def _states(take: Take, body: Body, frames: Ints) -> Floats:
     """Describe frames, wherever they stand and face, so that distances are weighted RMS ones."""
-    assert take.fps
-    joints = np.flatnonzero(body.weights > 1e-3)
-    reach = max(round(take.fps / 40), 1)
-    before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, take.frames - 1)
-    hips = take.values[frames, body.root]
+    joints, hips = np.flatnonzero(body.weights > 1e-3), take.values[frames, body.root]
     pose = take.values[frames][:, joints] - (hips - np.outer(hips @ body.up, body.up))[:, None]
-    travel = take.values[after][:, joints] - take.values[before][:, joints]
-    travel *= (_VELOCITY_SECONDS * take.fps / np.maximum(after - before, 1))[:, None, None]
-    forward = body.forward[frames]
-    axes = np.stack([np.cross(body.up, forward), forward, np.broadcast_to(body.up, hips.shape)], 2)
+    travel = take.velocities(frames, joints) * VELOCITY_SECONDS
     scale = np.sqrt(body.weights[joints])[:, None] / body.size
     feet = [take.values[frames, leg.tip] - take.values[frames, leg.end] for leg in body.legs or ()]
     parts = [pose * scale, travel * scale, *(_FEET / body.size * foot[:, None] for foot in feet)]
-    states: Floats = np.concatenate(parts, axis=1) @ axes
+    states: Floats = np.concatenate(parts, axis=1) @ body.axes[frames]
     return states.reshape(len(frames), -1)
 
 

@@ -6,8 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from .arrays import Floats
-from .cues import class_totals, cues_of, running_cues
+from .cues import cues_of, running_cues, segment_totals
 from .draft import HOLD_CLASS, Draft, Tiling
 from .features import Motion
 from .kinds import describer
@@ -21,15 +20,12 @@ def name_classes(motions: Sequence[Motion], drafts: Sequence[Draft]) -> dict[int
 
     def kinds(tilings: list[Tiling], known: Iterable[int]) -> dict[int, str]:
         """Describe the classes not yet known, the one with the most time first."""
-        size = 2 + max(tiling.classes.max() for tiling in tilings)  # a hold lands in the last row
-        totals: Floats = np.sum(
-            [
-                class_totals(sums, motion.samples_at(tiling.bounds), tiling.classes % size, size)
-                for sums, motion, tiling in zip(running, motions, tilings, strict=True)
-            ],
-            axis=0,
-        )
-        fresh = set(np.flatnonzero(totals[:-1, 0]).tolist()) - set(known)
+        totals = np.zeros((1 + max(t.classes.max() for t in tilings), running[0].shape[1]))
+        for sums, motion, tiling in zip(running, motions, tilings, strict=True):
+            bounds, moving = motion.samples_at(tiling.bounds), tiling.classes != HOLD_CLASS
+            each = segment_totals(sums, bounds[:-1], bounds[1:])
+            np.add.at(totals, tiling.classes[moving], each[moving])
+        fresh = set(np.flatnonzero(totals[:, 0]).tolist()) - set(known)
         order = sorted(fresh, key=lambda label: (-round(totals[label, 1], 6), label))
         return {label: describe(cues_of(totals[label])) for label in order}
 

@@ -1,12 +1,11 @@
 """Finding one's way round a segmentation. Indices count `Segmentation.segments`."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from .segmentation import DOUBTFUL, Segment, Segmentation, Segments
+from .segmentation import DOUBTFUL, Segment, Segmentation, Segments, by_class
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,10 @@ def next_doubtful(segmentation: Segmentation, index: int, step: int = 1) -> int 
 
 def class_totals(segmentation: Segmentation) -> tuple[ClassTotal, ...]:
     """Return the classes in order of appearance."""
-    counts = Counter(segment.label for segment in segmentation.segments)
-    frames = dict.fromkeys(counts, 0)
-    for segment in segmentation.segments:
-        frames[segment.label] += segment.end - segment.start
-    return tuple(ClassTotal(c, counts[c], frames[c] / segmentation.fps) for c in counts)
+    return tuple(
+        ClassTotal(label, len(some), sum(s.end - s.start for s in some) / segmentation.fps)
+        for label, some in by_class(segmentation.segments).items()
+    )
 
 
 def _round_from(index: int, count: int, step: int) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """The segmentation: the one truth of which markers, strips, clips and reports are views."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -49,6 +49,14 @@ class Segment:
 
 
 Segments = tuple[Segment, ...]
+
+
+def by_class(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
+    """Return each class's segments, the classes in order of appearance."""
+    classes: dict[str, list[Segment]] = {}
+    for segment in segments:
+        classes.setdefault(segment.label, []).append(segment)
+    return classes
 
 
 @dataclass(frozen=True)

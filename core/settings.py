@@ -1,32 +1,16 @@
 """Every setting of a segmentation, declared once. The command line and the panel derive from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from .errors import TakecutError
+from .options import check_values, options_of, setting
 
 Level = Literal["actions", "moves"]
 Method = Literal["auto", "gp-hsmm", "ts-wmcs"]
 
-
-@dataclass(frozen=True)
-class Option:
-    """What an interface needs to offer one setting."""
-
-    label: str
-    help: str
-    kind: type[int] | type[float] | type[str] | type[tuple[str, ...]]
-    unit: str = ""
-    limits: tuple[float, float] | None = None
-    choices: Mapping[str, str] = field(default_factory=dict)
-    methods: tuple[Method, ...] = ("auto", "gp-hsmm", "ts-wmcs")
-
-
-def setting(default: object, *about: Any, **more: Any) -> Any:
-    """Declare a dataclass field with this default; the rest makes its `Option`."""
-    return field(default=default, metadata={"option": Option(*about, **more)})
+DETAILS = range(-3, 4)
+"""The values of Detail, from the coarsest to the finest."""
 
 
 def _length(label: str, about: str, *methods: Method) -> Any:
@@ -58,7 +42,9 @@ class Settings:
             "moves": "Single repetitions and gestures, such as one stride or one kick",
         },
     )
-    detail: int = setting(0, "Detail", "Fewer segments below zero, more above", int, limits=(-3, 3))
+    detail: int = setting(
+        0, "Detail", "Fewer segments below zero, more above", int, limits=(DETAILS[0], DETAILS[-1])
+    )
     fps: float | None = setting(
         None, "Capture Rate", "The rate at which the take was captured", float, "fps", (0.1, 10_000)
     )
@@ -75,7 +61,7 @@ class Settings:
         None, "Classes", "How many kinds of motion to tell apart", int, limits=(1, 200)
     )
     min_seconds: float | None = _length(
-        "Shortest", "Shortest segment; for ts-wmcs, the paper's delta", "auto", "gp-hsmm", "ts-wmcs"
+        "Shortest", "Shortest segment; for ts-wmcs, the paper's delta"
     )
     mean_seconds: float | None = _length("Typical", "Mean length of a segment", "gp-hsmm")
     max_seconds: float | None = _length("Longest", "Longest segment", "gp-hsmm")
@@ -103,24 +89,11 @@ class Settings:
         if isinstance(self.bones, str):
             raise TakecutError(f"bones must be a list of names: use [{self.bones!r}]")
         object.__setattr__(self, "bones", tuple(self.bones or ()))
-        for declared in fields(self):
-            value = getattr(self, declared.name)
-            if value is not None or declared.default is not None:
-                check_value(declared.name, value, OPTIONS[declared.name])
+        check_values(self)
         given = (self.min_seconds, self.mean_seconds, self.max_seconds)
         lengths = [seconds for seconds in given if seconds is not None]
         if lengths != sorted(lengths):
             raise TakecutError("the lengths must be in order: min <= mean <= max seconds")
 
 
-OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings)}
-
-
-def check_value(name: str, value: Any, option: Option) -> None:
-    if option.choices and value not in option.choices:
-        raise TakecutError(f"{name} must be one of {', '.join(option.choices)}, not {value!r}")
-    if option.limits:
-        low, high = option.limits
-        kind, words = (Integral, "a whole number") if option.kind is int else (Real, "a number")
-        if not (isinstance(value, kind) and low <= float(value) <= high):
-            raise TakecutError(f"{name} must be {words} from {low} to {high}, not {value!r}")
+OPTIONS = options_of(Settings)

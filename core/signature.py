@@ -1,6 +1,5 @@
 """What a class looks like, in terms that hold across takes, performers and rigs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ from .arrays import Floats
 from .errors import TakecutError
 from .features import VELOCITY_SECONDS
 from .limbs import CHEST, FEET, HANDS, KNEES, STANDING, points
-from .segmentation import HOLD, Segment, Segmentation
+from .segmentation import HOLD, Segment, Segmentation, by_class
 from .settings import Level
 
 SAME_CLASS = 0.23
@@ -83,10 +82,10 @@ class Trace:
         return {"actions": actions, "moves": self._by_class(moves)}
 
     def _by_class(self, segments: Iterable[Segment]) -> dict[str, Signature]:
-        spans = defaultdict(list)
-        for segment in segments:
-            spans[segment.label].append((segment.start, segment.end))
-        return {label: self.signature(some) for label, some in spans.items()}
+        return {
+            label: self.signature((segment.start, segment.end) for segment in some)
+            for label, some in by_class(segments).items()
+        }
 
 
 def units(space: Space, signatures: Sequence[Signature]) -> Floats:

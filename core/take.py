@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 from .errors import TakecutError
 
 MAX_FRAMES = 5_000_000
@@ -59,6 +59,15 @@ class Take:
     @property
     def has_skeleton(self) -> bool:
         return self.values.ndim == 3
+
+    def velocities(self, frames: Ints, joints: Ints) -> Floats:
+        """Return (frames, joints, 3) in units a second, over 1/20 s to even out jitter."""
+        assert self.fps
+        reach = max(round(self.fps / 40), 1)
+        before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, self.frames - 1)
+        travel = self.values[after[:, None], joints] - self.values[before[:, None], joints]
+        travel *= (self.fps / np.maximum(after - before, 1))[:, None, None]
+        return np.asarray(travel)
 
 
 def check_size(frames: int, joints: int) -> None:

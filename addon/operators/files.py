@@ -10,9 +10,10 @@ from bpy.types import Context, Event, OperatorFileListElement
 from bpy_extras.io_utils import ExportHelper, ImportHelper, orientation_helper
 
 from ...core.errors import TakecutError
+from ...core.settings import OPTIONS
 from .. import framing, store
 from ..jobs import Steps, finish
-from ..settings import property_for
+from ..properties import property_of
 from ..source import Source, find_source
 from ..timing import scene_fps
 from .base import Job, JobOperator, Outcome, TakecutOperator, active_take
@@ -41,7 +42,7 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
     global_scale: FloatProperty(
         name="Scale", description="Scale the skeleton by this", default=1, min=1e-4, max=1e6
     )
-    fps: property_for("fps", options={"SKIP_SAVE"})
+    fps: property_of(OPTIONS["fps"], "the file's own", options={"SKIP_SAVE"})
 
     @classmethod
     def demand(cls, context: Context) -> None:

@@ -1,6 +1,7 @@
 """Segment, Clear, and the operators that put the result in its place in the scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -11,7 +12,8 @@ from ...core.errors import TakecutError
 from ...core.settings import OPTIONS, Settings
 from .. import framing, review, segmenting, store, views
 from ..jobs import Steps
-from ..settings import EXPOSED, as_setting, property_for
+from ..properties import property_of, setting_of
+from ..settings import EXPOSED
 from ..source import Source, armature_of, find_source, shown_source
 from ..store import Segmented
 from ..views import strips
@@ -38,7 +40,7 @@ def request_from(context: Context, operator: Operator | None = None) -> segmenti
             if operator.properties.is_property_set(name):
                 values[name] = getattr(operator, name)
     return segmenting.Request(
-        Settings(**{name: as_setting(name, value) for name, value in values.items()}),
+        Settings(**{name: setting_of(OPTIONS[name], value) for name, value in values.items()}),
         Path(bpy.path.abspath(sidebar.vocabulary)) if sidebar.vocabulary else None,
     )
 
@@ -84,15 +86,13 @@ class TAKECUT_OT_segment(JobOperator):
 
     def steps(self, context: Context) -> Steps[str]:
         scene, sidebar = context.scene, context.scene.takecut
-        common = request_from(context, self)
-        request = segmenting.Request(
-            common.settings,
-            common.vocabulary,
-            (sidebar.frame_start, sidebar.frame_end) if sidebar.use_range else None,
-            sidebar.only_selected_bones,
-            self.keep_corrections,
-            self.from_markers,
-            self.replace_rearranged,
+        request = replace(
+            request_from(context, self),
+            scene_range=(sidebar.frame_start, sidebar.frame_end) if sidebar.use_range else None,
+            only_selected_bones=sidebar.only_selected_bones,
+            keep_corrections=self.keep_corrections,
+            from_markers=self.from_markers,
+            replace_rearranged=self.replace_rearranged,
         )
         sources = selected_sources(context)
         first_time = not any(source.is_shown for source in sources)
@@ -103,7 +103,7 @@ class TAKECUT_OT_segment(JobOperator):
 
 
 TAKECUT_OT_segment.__annotations__.update(
-    {name: property_for(name, options={"SKIP_SAVE"}) for name in (*EXPOSED, "fps")}
+    {name: property_of(OPTIONS[name], options={"SKIP_SAVE"}) for name in (*EXPOSED, "fps")}
 )
 
 

@@ -18,23 +18,19 @@ _ROWS = 5
 _WIDE = 370  # Pixels of sidebar that leave room for each segment's range.
 
 
-def _active() -> Segmented | None:
-    return review.segmented_or_none(bpy.context.object)
-
-
 def _get_segment(self: "TakecutLists") -> int:
-    segmented = _active()
+    segmented = review.active()
     return segmented.index_at(bpy.context.scene.frame_current) if segmented else 0
 
 
 def _set_segment(self: "TakecutLists", index: int) -> None:
-    segmented = _active()
+    segmented = review.active()
     if segmented and 0 <= index < len(segmented.segmentation.segments):
         playhead.go_to(segmented, index, bpy.context.scene)
 
 
 def _get_class(self: "TakecutLists") -> int:
-    segmented = _active()
+    segmented = review.active()
     if segmented is None:
         return 0
     label = segmented.segmentation.segments[_get_segment(self)].label
@@ -42,7 +38,7 @@ def _get_class(self: "TakecutLists") -> int:
 
 
 def _set_class(self: "TakecutLists", index: int) -> None:
-    segmented = _active()
+    segmented = review.active()
     if segmented and 0 <= index < len(segmented.segmentation.classes):
         labels = [segment.label for segment in segmented.segmentation.segments]
         _set_segment(self, labels.index(segmented.segmentation.classes[index]))
@@ -131,14 +127,14 @@ class _SegmentationList(UIList):
         active_property: str,
         index: int,
     ) -> None:
-        if segmented := _active():
+        if segmented := review.active():
             self.draw_row(layout, segmented, index)
 
     def draw_filter(self, context: Context, layout: UILayout) -> None:
         layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
     def filter_items(self, context: Context, data: Any, rows: str) -> tuple[list[int], list[int]]:
-        wanted, segmented = self.filter_name.casefold(), _active()
+        wanted, segmented = self.filter_name.casefold(), review.active()
         names = self.names(segmented) if wanted and segmented else ()
         return [self.bitflag_filter_item * (wanted in name.casefold()) for name in names], []
 

@@ -161,7 +161,7 @@ def _draw_method(layout: UILayout, context: Context) -> None:
     settings = context.scene.takecut
     layout.prop(settings, "method")
     for name in ADVANCED:
-        if settings.method in OPTIONS[name].methods:
+        if OPTIONS[name].applies_to(settings.method):
             layout.prop(settings, name)
 
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..components import principal_axes
 from ..draft import Tiling
 from ..errors import TakecutError
-from ..features import VELOCITY_SECONDS, Motion, principal_axes
+from ..features import VELOCITY_SECONDS, Motion
 from ..progress import Progress, part
 from ..settings import Settings
 from .decode import decode

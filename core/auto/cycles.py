@@ -8,8 +8,9 @@ from statistics import median
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..components import principal_axes
 from ..draft import Tiling
-from ..features import Motion, principal_axes
+from ..features import Motion
 from ..gphsmm import GPHSMM
 from ..limbs import FEET, HANDS, KNEES, STANDING, points
 from ..progress import Progress

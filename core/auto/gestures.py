@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..clustering import found_groups
-from ..cues import cues_of, running_cues
+from ..cues import cues_of, running_cues, segment_totals
 from ..features import Motion
 from ..kinds import describer
 
@@ -34,8 +34,7 @@ class Gestures:
     def classes(self, starts: Ints, ends: Ints) -> Ints:
         """Return a class, from 0 up, for the move between each pair of frames."""
         motion, describe = self.motion, describer([self.motion])
-        totals = self.running[motion.samples_at(ends)] - self.running[motion.samples_at(starts)]
-        totals[:, 0] = 1
+        totals = segment_totals(self.running, motion.samples_at(starts), motion.samples_at(ends))
         kinds = np.array([describe(cues_of(row)) for row in totals])
         frames = (
             starts[:, None] + (ends - starts)[:, None] * (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES

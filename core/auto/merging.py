@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..progress import Progress
-from ..settings import Settings
+from ..settings import DETAILS, Settings
 from .gaussians import Samples, evidence, joining_costs, outlines
 
 CLASS_COST = 14.0
@@ -15,7 +15,6 @@ CLASS_COST = 14.0
 CUT_COST = 4.0
 """The same, for each cut."""
 
-DETAILS = (3, 2, 1, 0, -1, -2, -3)
 _DETAIL_FACTOR = 1.4
 """Each step of Detail divides `CLASS_COST` by this, or multiplies a given class count."""
 
@@ -57,7 +56,7 @@ def merge_by_detail(
     """Yield what is left at each value of Detail, from the finest to the coarsest."""
     first_count = runs.count
     pairs, costs = _candidates(samples, runs)
-    for detail in DETAILS:
+    for detail in reversed(DETAILS):
         limit, fewest = class_cost(detail), 1
         if settings.classes is not None:
             limit, fewest = np.inf, max(1, round(settings.classes * _DETAIL_FACTOR**detail))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..draft import HOLD_CLASS, Tiling
 from ..features import Motion
+from ..settings import DETAILS
 from ..smoothing import between_samples
 from .cycles import Cycles
 from .gestures import Gestures
@@ -22,7 +23,7 @@ SHORTEST_HOLD_SECONDS = 0.25
 
 _DETAIL_FACTOR = 1.3
 """Each step of Detail divides a gesture's typical length by this."""
-_CYCLES_A_MOVE = {-3: 4, -2: 2, -1: 1, 0: 1, 1: 1, 2: 0.5, 3: 0.5}
+_CYCLES_A_MOVE = dict(zip(DETAILS, (4, 2, 1, 1, 1, 0.5, 0.5), strict=True))
 _FASTEST_HOLD = 0.25
 """In leg lengths a second."""
 _GESTURE = HOLD_CLASS - 1

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..cores import cores
 from ..errors import TakecutError
 from ..formats.files import name_key, write_atomically, writing
 from ..progress import Progress, ignore, part
@@ -14,7 +15,7 @@ from .names import named
 from .plan import Outcome, Plan
 from .sources import Remark, find_takes
 from .steps import Job, fit_jointly
-from .workers import Result, Task, Workers, cores
+from .workers import Result, Task, Workers
 
 if TYPE_CHECKING:
     from ..report.entry import Entry

@@ -25,11 +25,6 @@ Task = Callable[[Progress], Result]
 _READY = b"takecut worker ready\n"
 
 
-def cores() -> int:
-    """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def attempt(task: Task[Result], progress: Progress) -> Result | TakecutError:
     """Return the task's result or its failure, so that one take cannot stop the others."""
     try:

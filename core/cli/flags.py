@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import TakecutError
-from ..settings import Option
+from ..options import Option
 
 
 def flag_of(name: str) -> str:
@@ -20,12 +20,10 @@ def flag_of(name: str) -> str:
 def add_flags(
     group: "argparse._ActionsContainer",
     options: Mapping[str, Option],
-    defaults: object,
     renamed: Mapping[str, str] | None = None,
 ) -> None:
-    """Add a flag for each option. `defaults` holds their values."""
+    """Add a flag for each option. `renamed` gives some flags other names."""
     for name, option in options.items():
-        default = getattr(defaults, name)
         how: dict[str, Any]
         if option.kind is bool:
             how = {"action": argparse.BooleanOptionalAction}
@@ -37,7 +35,7 @@ def add_flags(
             metavar = "S" if option.unit == "seconds" else "TEXT" if option.kind is str else "N"
             how = {"type": option.kind, "metavar": metavar}
         flag = flag_of((renamed or {}).get(name, name))
-        group.add_argument(flag, dest=name, default=default, help=_help(option, default), **how)
+        group.add_argument(flag, dest=name, default=option.default, help=_help(option), **how)
 
 
 def without_choice(option: Option, choice: str) -> Option:
@@ -84,10 +82,10 @@ def write_new(path: Path, content: str, *, overwrite: bool) -> None:
     write_atomically(path, content)
 
 
-def _help(option: Option, default: object) -> str:
+def _help(option: Option) -> str:
     parts = [option.help, *(f"{choice}: {about}" for choice, about in option.choices.items())]
-    if option.methods != Option.methods:
+    if option.methods:
         parts.append(f"For {' and '.join(option.methods)}")
-    if default not in (None, (), ""):
-        parts.append(f"Default: {default}")
+    if option.default not in (None, (), ""):
+        parts.append(f"Default: {option.default}")
     return ". ".join(parts).replace("%", "%%")

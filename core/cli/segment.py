@@ -52,11 +52,11 @@ class Command:
         add("--report", action="store_true", help="Also write report.html, which opens offline")
         add("--jobs", type=above_zero(int), metavar="N", help="Takes at once. Default: one a core")
         add_overwrite(parser, "outputs that you have edited, or that Takecut did not make")
-        add_flags(parser.add_argument_group("segmenting"), OPTIONS, Settings())
+        add_flags(parser.add_argument_group("segmenting"), OPTIONS)
         clips = parser.add_argument_group("clips")
         clips.add_argument("--split", action="store_true", help="Write each segment as a BVH file")
         offered = {**CLIP_OPTIONS, "which": without_choice(CLIP_OPTIONS["which"], "chosen")}
-        add_flags(clips, offered, ClipSettings(), _CLIP_FLAGS)
+        add_flags(clips, offered, _CLIP_FLAGS)
 
     def host(self, options: argparse.Namespace) -> Host:
         """Return how inputs are read and workers started."""
@@ -107,8 +107,7 @@ class Command:
 
 def _mention_unused(settings: Settings) -> None:
     for name, option in OPTIONS.items():
-        given = getattr(settings, name) != getattr(Settings, name)
-        if given and settings.method not in option.methods:
+        if getattr(settings, name) != option.default and not option.applies_to(settings.method):
             say(f"{flag_of(name)} has no effect without --method {' or '.join(option.methods)}")
 
 

@@ -29,12 +29,10 @@ def find_planted(take: Take, body: Body) -> Bools:
     planted = np.zeros((take.frames, 2), bool)
     if not body.legs:
         return planted
-    joints = [joint for leg in body.legs for joint in (leg.end, leg.tip)]
-    points = take.values[:, [*joints, body.root]] / body.size
-    frames, reach = np.arange(take.frames), max(round(take.fps / 40), 1)
-    before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, take.frames - 1)
-    seconds = np.maximum(after - before, 1)[:, None, None] / take.fps
-    velocities, heights = (points[after] - points[before]) / seconds, points @ body.up
+    joints = np.array([*(joint for leg in body.legs for joint in (leg.end, leg.tip)), body.root])
+    frames = np.arange(take.frames)
+    velocities = take.velocities(frames, joints) / body.size
+    heights = take.values[:, joints] @ body.up / body.size
     lifts = heights[:, :4] - np.quantile(heights[:, :4], 0.1, axis=0)
     # The floor moves under a treadmill walk, as the lowest point of the feet mostly does.
     floor = np.median(velocities[frames, lifts.argmin(axis=1)], axis=0)

@@ -1,10 +1,9 @@
 """Every setting of Make Clips, declared once. The command line and the panel derive from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal
 
-from ..settings import Option, check_value, setting
+from ..options import check_values, options_of, setting
 from .names import DEFAULT_TEMPLATE, check_template
 
 Foot = Literal["left", "right", "any"]
@@ -81,10 +80,8 @@ class ClipSettings:
     )
 
     def __post_init__(self) -> None:
-        for name, option in CLIP_OPTIONS.items():
-            if (value := getattr(self, name)) is not None or name != "rate":
-                check_value(name, value, option)
+        check_values(self)
         check_template(self.template)
 
 
-CLIP_OPTIONS: Mapping[str, Option] = {f.name: f.metadata["option"] for f in fields(ClipSettings)}
+CLIP_OPTIONS = options_of(ClipSettings)

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats
+from ..components import principal_axes, weighed_alike
 from ..draft import Draft, Tiling
 from ..errors import TakecutError
-from ..features import SAMPLE_RATE, Motion, principal_axes
+from ..features import SAMPLE_RATE, Motion
 from ..progress import Progress, part
-from ..settings import Settings
+from ..settings import DETAILS, Settings
 from .fit import Fit, Spans
 from .model import GPHSMM, fill_lengths
 
@@ -18,7 +19,6 @@ _MEAN_SECONDS = 1.6
 # The cost is cubic in a segment's samples, so long segments are sampled more coarsely.
 _MEAN_SAMPLES, _MOST_SAMPLES = 24, 96
 _COMPONENTS = 12
-_DETAILS = range(-3, 4)
 # A cut is as certain as the sampler is of a cut within this share of the mean length.
 _NEAR = 0.125
 
@@ -66,9 +66,8 @@ def _sequences(motions: Sequence[Motion]) -> list[Floats]:
         sequences = [motion.limbs for motion in motions]
         if len({sequence.shape[1] for sequence in sequences}) > 1:
             raise TakecutError("tables that are segmented together need the same columns")
-        # Columns may be in different units, so each is weighed alike.
-        spread = np.concatenate(sequences).std(axis=0)
-        sequences = [sequence[:, spread > 0] / spread[spread > 0] for sequence in sequences]
+        ends = np.cumsum([len(sequence) for sequence in sequences])
+        sequences = np.split(weighed_alike(np.concatenate(sequences)), ends[:-1])
     elif len(motions) == 1:
         sequences = [np.hstack([motions[0].pose, motions[0].velocity])]
     elif not all(motion.whole_body for motion in motions):
@@ -87,7 +86,7 @@ def _sequences(motions: Sequence[Motion]) -> list[Floats]:
 def _by_detail(fits: list[Fit]) -> dict[int, Fit]:
     """Put the most likely fit at Detail 0, and those with fewer and more classes around it."""
     best = int(np.argmax([fit.log_likelihood for fit in fits]))
-    return {detail: fits[best + detail] for detail in _DETAILS if 0 <= best + detail < len(fits)}
+    return {detail: fits[best + detail] for detail in DETAILS if 0 <= best + detail < len(fits)}
 
 
 def _tiling(motion: Motion, spans: Spans, confidence: Floats, min_length: int) -> Tiling:

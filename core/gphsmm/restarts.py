@@ -1,11 +1,11 @@
 """The best of several independent runs, on a thread pool."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
+from ..cores import cores
 from ..progress import Progress, part
 
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ def best_of(
     """Return the highest (score, result) of run(0), run(1)...; of equal scores, the first."""
     if runs == 1:
         return run(0, progress)
-    workers = min(threads or os.cpu_count() or 1, runs)
+    workers = min(threads or cores(), runs)
     stop = Event()
 
     def work(worker: int) -> tuple[float, int, Result]:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..limbs import CHANNELS
-from ..segmentation import HOLD, Curve, Segment, Segmentation, Segments
+from ..segmentation import HOLD, Curve, Segmentation, Segments, by_class
 from ..spans import spans_where
 
 Entry = dict[str, Any]
@@ -51,20 +50,13 @@ def _trimmed(figure: Entry, segmentation: Segmentation, budget: int) -> Entry:
     data = np.frombuffer(base64.b64decode(figure["poses"]), np.uint8)
     poses = data.reshape(-1, 2 * len(figure["parents"]))
     kept = np.full(len(poses), poses.size <= budget)
-    for segments in _by_class((*segmentation.actions, *segmentation.moves)).values():
+    for segments in by_class((*segmentation.actions, *segmentation.moves)).values():
         longest = max(segments, key=lambda s: s.end - s.start)
         first, last = longest.start // figure["step"], longest.end // figure["step"] + 1
         first = max(first, (first + last - _EXAMPLE_POSES) // 2)
         kept[first : min(last, first + _EXAMPLE_POSES)] = True
     spans = [(int(first), int(last - first)) for first, last in spans_where(kept)]
     return figure | {"spans": spans, "poses": _text(poses[kept])}
-
-
-def _by_class(segments: Segments) -> dict[str, list[Segment]]:
-    classes = defaultdict(list)
-    for segment in segments:
-        classes[segment.label].append(segment)
-    return classes
 
 
 def _bands(segmentation: Segmentation) -> dict[str, Entry]:
@@ -79,7 +71,7 @@ def _bands(segmentation: Segmentation) -> dict[str, Entry]:
         CHANNELS if "limbs" in segmentation.curves else [f"channel {i + 1}" for i in range(width)]
     )
     bands = {}
-    for label, moves in _by_class(segmentation.moves).items():
+    for label, moves in by_class(segmentation.moves).items():
         examples = [limbs.between(move.start, move.end) for move in moves[:_BAND_MOVES]]
         length = int(np.median([len(example) for example in examples]))
         if label == HOLD or length < 3:

@@ -8,7 +8,8 @@ from scipy.ndimage import gaussian_filter1d
 
 import takecut
 from takecut import Take
-from takecut.features import Motion, principal_axes
+from takecut.components import principal_axes
+from takecut.features import Motion
 from takecut.smoothing import between_samples, smoothed
 from tests.core.samples import sample
 
