@@ -16,7 +16,7 @@ from queue import SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
 from ..errors import Cancelled, TakecutError
-from ..progress import Progress
+from ..progress import Progress, parts
 from .process import tune_process
 
 Result = TypeVar("Result")
@@ -62,17 +62,11 @@ class Workers:
         self, tasks: Sequence[Task[Result]], progress: Progress
     ) -> Iterator[tuple[int, Result | TakecutError]]:
         """Yield each task's index and result as it ends."""
-        shares, done = [0.0] * len(tasks), 0.0
+        steps = parts(progress, len(tasks))
 
         def run_one(index: int) -> tuple[int, Result | TakecutError]:
-            def advance(share: float) -> None:
-                nonlocal done
-                gain, shares[index] = share - shares[index], share
-                done += gain
-                progress(done / len(tasks))
-
-            result = (self._lend if self._workers else attempt)(tasks[index], advance)
-            advance(1.0)
+            result = (self._lend if self._workers else attempt)(tasks[index], steps[index])
+            steps[index](1.0)
             return index, result
 
         if not self._workers:

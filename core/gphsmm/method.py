@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ..arrays import Floats
 from ..components import principal_axes, weighed_alike
+from ..cores import cores
 from ..draft import Draft, Tiling
 from ..errors import TakecutError
 from ..features import SAMPLE_RATE, Motion
-from ..progress import Progress, part
+from ..progress import Progress, part, parts
 from ..settings import DETAILS, Settings
 from .fit import Fit, Spans
 from .model import GPHSMM, fill_lengths
@@ -44,16 +46,20 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
         seed=settings.seed,
     )
 
-    fitting = part(progress, 0, 0.9)
+    fitting = part(progress, 0, 0.85)
     if settings.classes is None:
         fits = _by_detail(model.fit_each_count(sequences, progress=fitting))
     else:
         fits = {0: model.fit(sequences, progress=fitting)}
 
+    def judge(fit: Fit, progress: Progress) -> tuple[Floats, ...]:
+        return fit.confidence(round(_NEAR * mean_length), progress=progress)
+
+    with ThreadPoolExecutor(cores()) as pool:
+        judged = list(pool.map(judge, fits.values(), parts(part(progress, 0.85, 1), len(fits))))
+
     details: list[dict[int, tuple[Tiling, Tiling]]] = [{} for _ in motions]
-    for index, (detail, fit) in enumerate(fits.items()):
-        step = part(part(progress, 0.9, 1), index / len(fits), (index + 1) / len(fits))
-        confidences = fit.confidence(round(_NEAR * mean_length), progress=step)
+    for (detail, fit), confidences in zip(fits.items(), judged, strict=True):
         for take, motion in enumerate(motions):
             moves = _tiling(motion, fit.segments[take], confidences[take], min_length)
             details[take][detail] = moves.joined(), moves

@@ -20,8 +20,10 @@ Segments = Sequence[tuple[int, int, int]]
 
 _DEFAULT_MEAN_LENGTH = 20.0
 _CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
-# The search for a class count stops after this many counts in a row that fit worse.
+# The search for a class count stops after this many offers in a row that fit worse...
 _PATIENCE = 3
+# ...or this many whose further classes no chain has taken up.
+_SPARE = 2
 
 
 @dataclass(frozen=True)
@@ -53,16 +55,9 @@ class GPHSMM:
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        for name in (
-            "classes",
-            "min_length",
-            "max_length",
-            "sweeps",
-            "restarts",
-            "seed",
-            "threads",
-        ):
-            value, least = getattr(self, name), 0 if name in ("sweeps", "seed") else 1
+        counts = ("classes", "min_length", "max_length", "restarts", "threads")
+        for name in (*counts, "sweeps", "seed"):
+            value, least = getattr(self, name), int(name in counts)
             if value is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise TakecutError(f"{name} must be a whole number from {least} up, not {value!r}")
 
@@ -123,27 +118,30 @@ class GPHSMM:
         cut_scores: Sequence[Floats] | None = None,
         progress: Progress = ignore,
     ) -> list[Fit]:
-        """Fit ever more classes, until that stops paying. `classes` is not looked at.
+        """Return the best fit for each count of classes in use, from the fewest to the most.
 
-        The likelihood has each class's process integrated out, so it falls past the right count.
-        A few chains scout each count, and only the most likely count gets all the restarts.
+        Ever more classes are offered, until they go unused or stop paying: the likelihood has each
+        class's process integrated out, so it falls past the right count. A few chains scout each
+        offer, and only the most likely one gets all the restarts. `classes` is not looked at.
         """
         most = max(1, sum(map(len, sequences)) / self._lengths().mean)
-        counts = [count for count in _CLASS_COUNTS if count <= most]
-        work = np.cumsum([0, *counts]) / sum(counts) / 2
+        offers = [count for count in _CLASS_COUNTS if count <= most]
+        work = np.cumsum([0, *offers]) / sum(offers) / 2
         scouts = min(self.restarts, 2 + self.restarts // 8)
         fits: list[Fit] = []
-        for index, count in enumerate(counts):
+        for index, offer in enumerate(offers):
             step = part(progress, work[index], work[index + 1])
-            model = replace(self, classes=count, restarts=scouts)
+            model = replace(self, classes=offer, restarts=scouts)
             fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
             best = int(np.argmax([fit.log_likelihood for fit in fits]))
-            if index - best >= _PATIENCE:
+            unused = index >= _SPARE and max(fit.classes for fit in fits) <= offers[index - _SPARE]
+            if unused or index - best >= _PATIENCE:
                 break
         if scouts < self.restarts:
-            model, step = replace(self, classes=counts[best]), part(progress, work[index + 1], 1)
-            fits[best] = model.fit(sequences, cut_scores=cut_scores, progress=step)
-        return fits
+            model, step = replace(self, classes=offers[best]), part(progress, work[index + 1], 1)
+            fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
+        by_count = {fit.classes: fit for fit in sorted(fits, key=lambda fit: fit.log_likelihood)}
+        return [by_count[count] for count in sorted(by_count)]
 
     def _lengths(self) -> Lengths:
         shortest, mean, longest = fill_lengths(
