@@ -60,7 +60,9 @@ class Motion:
         chosen = _chosen(take, bones)
         if max(take.parents, default=-1) < 0:  # a table, a prop, or loose markers
             if take.fps is None:
-                raise TakecutError("a table does not say its rate: give it with fps (--fps)")
+                raise TakecutError(
+                    'it has no column "time" in seconds: give the capture rate (fps)'
+                )
             series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)

@@ -46,7 +46,7 @@ def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
         take = replace(take, values=take.values[start:end], fps=settings.fps or take.fps)
         fewest = max(_FEWEST_FRAMES, round(_FEWEST_SECONDS * (take.fps or 0)))
         if take.frames < fewest:
-            raise TakecutError(f"too short to cut: it has {take.frames} frames and needs {fewest}")
+            raise TakecutError(f"too short to cut: it needs {fewest} frames and has {take.frames}")
         take = repaired(take, start)
         return Prepared(take.name, Motion.of(take, settings.bones), start, take.repairs)
     except TakecutError as error:

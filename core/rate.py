@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Floats
 
-_RATES = (24.0, 30.0, 60.0, 120.0, 240.0)
+USUAL_RATES = (24.0, 30.0, 60.0, 120.0, 240.0)
 _RATE_BOUNDS = (27.0, 43.0, 80.0, 220.0)
 """Where one guess gives way to the next; 240 is rare, so it takes more."""
 
@@ -28,7 +28,7 @@ def guess_fps(path: Floats, stride: Floats) -> float:
     by_gravity = np.sqrt(_GRAVITY / fall) if fall > 0 else np.inf
     if by_gravity < 1.8 * guess:
         guess = by_gravity**0.7 * guess**0.3
-    return _RATES[np.searchsorted(_RATE_BOUNDS, guess)]
+    return USUAL_RATES[np.searchsorted(_RATE_BOUNDS, guess)]
 
 
 def _turning_frames(path: Floats) -> float:

@@ -1,4 +1,7 @@
-"""Mend the faults that capture leaves in a take: lost values, spikes, a leading reference pose."""
+"""Mend the faults that capture leaves in a take: lost values, spikes, a leading reference pose.
+
+A table's angles that wrap round are made continuous too.
+"""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -22,6 +25,13 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
     """Return the take with each faulty frame bridged from its neighbours, and say so."""
     flat = take.values.reshape(take.frames, -1)
     notes = []
+    if not take.has_skeleton and (periods := _wrapping(flat)):
+        flat = flat.copy()
+        for column, period in periods.items():
+            seen = np.isfinite(flat[:, column])
+            flat[seen, column] = np.unwrap(flat[seen, column], period=period)
+        names = (take.names[c] if take.names else f"column {c + 1}" for c in periods)
+        notes.append(f"Unwrapped the angles in {', '.join(names)}.")
     if (lost := _lost(take)) is not None:
         flat = bridged_columns(flat, lost)
         for joint in np.flatnonzero(lost[:, ::3].min(axis=0)) if take.has_skeleton else ():
@@ -36,7 +46,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
         leading = np.arange(take.frames) < _reference_frames(flat, leaps, spikes, least)
         for faulty, note in (
             (leading, "Ignored a leading reference pose"),
-            (spikes, "Bridged spikes"),
+            (spikes, "Ignored spikes"),
         ):
             if faulty.any():
                 flat = bridged_columns(flat, np.broadcast_to(faulty[:, None], flat.shape))
@@ -44,6 +54,19 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
     if not notes:
         return take
     return replace(take, values=flat.reshape(take.values.shape), repairs=(*take.repairs, *notes))
+
+
+def _wrapping(series: Floats) -> dict[int, float]:
+    """Return the period of each column that leaps a whole turn, and otherwise moves smoothly."""
+    periods = {}
+    spans = np.fmax.reduce(series) - np.fmin.reduce(series)
+    for period in (360, 2 * np.pi):
+        for column in np.flatnonzero((spans > 0.9 * period) & (spans < 1.001 * period)).tolist():
+            values = series[:, column]
+            turns = np.abs(np.diff(values[np.isfinite(values)])) / period
+            if (turns > 0.75).any() and not (np.abs(turns - 0.5) < 0.25).any():
+                periods[column] = period
+    return periods
 
 
 def _lost(take: Take) -> Bools | None:

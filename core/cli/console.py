@@ -13,13 +13,13 @@ def say(line: str, file: TextIO | None = None) -> None:
     line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
     bars = sys.modules.get("tqdm")
     # A reader that has seen enough, such as `head`, is no reason to stop a night's work.
-    with suppress(BrokenPipeError), bars.tqdm.external_write_mode() if bars else nullcontext():
+    with suppress(OSError), bars.tqdm.external_write_mode() if bars else nullcontext():
         print(line, file=file, flush=True)
 
 
 def complain(line: str) -> None:
-    """Print an error."""
-    say(f"error: {line}", sys.stderr)
+    """Print an error. Core does not know of flags, so its word for the rate becomes one here."""
+    say(f"error: {line}".replace("rate (fps)", "rate (--fps)"), sys.stderr)
 
 
 @contextmanager

@@ -24,6 +24,7 @@ VERSION = 1
 _FLAGS = tuple(field.name for field in fields(Segment) if field.default is False)
 # A spreadsheet runs a cell that starts so. An apostrophe in front makes it text.
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+_NOT_UTF8 = 'the text is not UTF-8; save it as "CSV UTF-8"'
 
 
 def to_csv(segmentation: Segmentation) -> str:
@@ -46,7 +47,8 @@ def read_rows(text: str) -> Segments:
             header = [cell.strip(' "\r\n').lower() for cell in line.split(delimiter)]
             if {"start", "end", "label"} <= set(header):
                 return tuple(_rows(lines[number + 1 :], header, delimiter, number + 1))
-    raise TakecutError("expected a header with the columns start, end and label")
+    headless = "expected a header with the columns start, end and label"
+    raise TakecutError(_NOT_UTF8 if "\0" in text else headless)
 
 
 def _rows(lines: list[str], header: list[str], delimiter: str, before: int) -> Iterator[Segment]:
@@ -58,12 +60,16 @@ def _rows(lines: list[str], header: list[str], delimiter: str, before: int) -> I
             row = dict(zip(header, cells, strict=False))
             start, end = (int(re.sub(r"[.,]0+$", "", row[key])) for key in ("start", "end"))
             label = row["label"].strip()
+            if "\N{REPLACEMENT CHARACTER}" in label:  # else such names would become one class
+                raise TakecutError(f"line {before + reader.line_num}: {_NOT_UTF8}")
             if label.startswith("'") and _FORMULA.match(label):
                 label = label[1:]
             if not 0 <= start < end < 2**31:
                 raise ValueError
             confidence = float(row.get("confidence", "").replace(",", ".") or 1)
             yield Segment(start, end, label or UNLABELLED, confidence if 0 <= confidence < 1 else 1)
+    except TakecutError:
+        raise
     except (ValueError, KeyError, csv.Error):
         raise TakecutError(
             f"line {before + reader.line_num}: expected whole frame numbers, start before end, "

@@ -20,7 +20,7 @@ def read_table(path: Path, fps: float | None = None) -> Take:
         values, names, repairs = (_read_array(path), [], []) if is_array else read_cells(path)
         if len(values) == 0:
             raise TakecutError("has no frames")
-        take = _series(values, names)
+        take = _series(values, names, rate_known=fps is not None)
         return replace(take, name=path.stem, fps=fps or take.fps, repairs=(*repairs, *take.repairs))
 
 
@@ -36,12 +36,12 @@ def _read_array(path: Path) -> Floats:
     return np.array(array, np.result_type(array.dtype, np.float32)).reshape(-1, channels)
 
 
-def _series(values: Floats, names: list[str]) -> Take:
+def _series(values: Floats, names: list[str], *, rate_known: bool) -> Take:
     """Set apart the columns that say when each row was taken, and put each row at its frame."""
     clocks: dict[int, Clock] = {}
     for column, name in enumerate(names or [""] * values.shape[1]):
         leading = column == len(clocks) < min(2, values.shape[1] - 1)
-        if clock := clock_in(values[:, column], name, leading=leading):
+        if clock := clock_in(values[:, column], name, leading=leading, needed=not rate_known):
             clocks[column] = clock
     kept = [column for column in range(values.shape[1]) if column not in clocks]
     if not kept:

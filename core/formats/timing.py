@@ -7,24 +7,30 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import TakecutError
+from ..rate import USUAL_RATES
 
 MOST_LOST = 0.25
 """The share of its frames that a file may lack and still be mended."""
 
-_USUAL_RATES = (24.0, 30.0, 60.0, 120.0, 240.0)
 _ROWS_TO_JUDGE = 30
 _COUNTER = re.compile(r"(frames?|samples?|index|row)[ _]?(#|no\.?|num(ber)?|id|index)?|#", re.I)
 _TIME = re.compile(
     r"(time|timestamp|t|(?=sec|ms))[ _]*[(\[]?(?P<unit>|s|secs?|seconds|ms)[)\]]?", re.I
 )
+_TIME_UNIT = re.compile(r".*[(\[](?P<unit>m?s)[)\]]")  # "Zeit (s)", in any language
 
 
 def rate_of(frame_seconds: float) -> float:
     """Return frames a second. Files round the time, so 0.008333 is 120; 29.97 stays as it is."""
     fps = 1 / frame_seconds
-    if round(frame_seconds, 4) == frame_seconds:  # as short as 0.033 or 0.0083
-        fps = next((rate for rate in _USUAL_RATES if abs(fps / rate - 1) < 0.011), fps)
-    return float(round(fps)) if abs(fps - round(fps)) < 4e-4 * fps else round(fps, 6)
+    if abs(fps - round(fps)) < 4e-4 * fps:
+        return float(round(fps))
+    for rate in USUAL_RATES:
+        rounded = frame_seconds in (round(1 / rate, digits) for digits in (3, 4, 5))
+        short = round(frame_seconds, 4) == frame_seconds and abs(fps / rate - 1) < 0.011
+        if rounded or short:  # such as 0.017 or 0.0166
+            return rate
+    return round(fps, 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +41,11 @@ class Clock:
     seconds: float
 
 
-def clock_in(column: Floats, name: str, *, leading: bool) -> Clock | None:
+def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock | None:
     """Read a table's column as times or frame numbers, if it is that.
 
     Its name tells. Failing that, it tells by rising in a straight line or, if it is `leading`, in
-    even steps with some left out.
+    even steps with some left out. Times that do not rise are refused if they are `needed`.
     """
     time = _TIME.fullmatch(name)
     named = bool(time or _COUNTER.fullmatch(name))
@@ -65,13 +71,16 @@ def clock_in(column: Floats, name: str, *, leading: bool) -> Clock | None:
         times = even + np.interp(np.arange(len(column)), rows, known - even[rows])
         frames, span = _frames_at(times, step), float(np.ptp(times))
     elif named and name.lower().startswith(("time", "frame")):
+        if not needed:
+            return Clock(np.arange(len(column)), 0)
         at = int(np.argmin(gaps > 0))
         raise TakecutError(
             f"column {name!r} must rise, but goes from {known[at]:g} to {known[at + 1]:g} "
-            f"in row {rows[at + 1] + 1} of the numbers; mend or remove it"
+            f"in row {rows[at + 1] + 1} of the numbers; mend it, or give the capture rate (fps)"
         )
     else:
         return None
+    time = time or _TIME_UNIT.fullmatch(name)
     # With no unit, steps of 1 or more may be frames, milliseconds or seconds.
     if not time or (typical >= 1 and not time["unit"]):
         return Clock(frames, 0)

@@ -60,7 +60,7 @@ def test_progress_rises_and_can_cancel():
     [
         (lambda t: replace(t, values=t.values[:5]), {}, "too short"),
         (lambda t: replace(t, values=t.values[[0] * 99]), {}, "nothing moves"),
-        (lambda t: Take(t.values[:, 0]), {}, "does not say its rate"),
+        (lambda t: Take(t.values[:, 0]), {}, "give the capture rate"),
         (lambda t: Take(np.ones((99, 3)), 30), {}, "nothing moves"),
         (lambda t: t, {"bones": ["Tail"]}, "no bone named 'Tail'"),
         (lambda t: t, {"start_frame": 10**6}, "frame range"),

@@ -14,8 +14,8 @@ from tests.core.samples import sample, segmented, starts
     ("where", "value", "note"),
     [
         (np.s_[700:704], np.nan, "Bridged missing values in 4 frames from 700 to 703."),
-        (np.s_[900, 5], 3.0, "Bridged spikes in frame 900."),
-        (np.s_[900:903], 9.0, "Bridged spikes in 3 frames from 900 to 902."),
+        (np.s_[900, 5], 3.0, "Ignored spikes in frame 900."),
+        (np.s_[900:903], 9.0, "Ignored spikes in 3 frames from 900 to 902."),
         (np.s_[1450:1460], 0.0, "Bridged missing values in 10 frames from 1450 to 1459."),
     ],
 )
@@ -44,10 +44,21 @@ def test_a_joint_that_was_never_seen_sits_on_its_parent():
     assert (mended[:, -1] == mended[:, take.parents[-1]]).all()
 
 
+@pytest.mark.parametrize(("period", "lowest"), [(360, -180), (360, 0), (2 * np.pi, -np.pi)])
+def test_a_tables_angles_may_wrap(period, lowest):
+    swing = np.sin(np.arange(300)[:, None] / [9, 13]) * period / 8 + [period / 4, period + lowest]
+    wrapped = (swing - lowest) % period + lowest
+    mended = repaired(Take(wrapped, 30, names=("knee", "hips")))
+    assert mended.repairs == ("Unwrapped the angles in hips.",)
+    assert mended.values - mended.values[0] == pytest.approx(swing - swing[0], abs=1e-3)
+
+
 def test_sound_motion_is_left_alone():
     assert repaired(sample(fps=24)[0]) is sample(fps=24)[0]
     jab = Take(np.concatenate([np.zeros(20), [0.4, 1, 1, 0.4], np.zeros(20)])[:, None], 24)
     assert repaired(jab) is jab
+    full_circle = Take(179 * np.sin(np.arange(300)[:, None] / 9), 30)
+    assert repaired(full_circle) is full_circle
 
 
 def test_a_take_with_no_values_is_refused():

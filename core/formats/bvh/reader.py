@@ -1,5 +1,6 @@
 """Reading a BVH file, and mending what is wrong with its rows."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -18,6 +19,7 @@ from .value import Bvh
 
 _BLOCK = 1 << 18  # characters; small enough to stay in the processor's cache
 _LONGEST_ROW = 1 << 21
+_COMMA_AFTER_DECIMALS = re.compile(r"\.\d+,")  # so it parts values, and is no decimal comma
 
 
 def read_bvh(
@@ -30,7 +32,7 @@ def read_bvh(
         if fps is None and not 1e-6 <= header.frame_seconds < 1:
             raise TakecutError(
                 f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
-                "mend that line or give the rate (--fps)"
+                "mend that line or give the rate (fps)"
             )
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)
     if header.frames not in (None, len(values)):
@@ -49,6 +51,8 @@ def _read_frames(
     blocks, lengths, numbers = [], [], []
     line, frames, done = header.lines + 1, 0, 0
     while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
+        if "," in text and _COMMA_AFTER_DECIMALS.search(text):
+            text = text.replace(",", " ")
         values, counts = parse_lines(text)
         rows = np.flatnonzero(counts)
         whole = counts[rows] == width

@@ -35,6 +35,10 @@ class Joint:
     def slides(self) -> bool:
         return any(channel in POSITIONS for channel in self.channels)
 
+    @property
+    def turns(self) -> bool:
+        return any(channel in ROTATIONS for channel in self.channels)
+
 
 @dataclass(frozen=True, eq=False)
 class Bvh:
@@ -77,9 +81,15 @@ class Bvh:
     def _joints_by_order(self) -> dict[str, list[int]]:
         groups = defaultdict(list)
         for index, joint in enumerate(self.joints):
-            if set(joint.channels) & set(ROTATIONS):
+            if joint.turns:
                 groups[joint.order].append(index)
         return groups
+
+    def of_joint(self, index: int) -> "Bvh":
+        """Return one joint and its channels alone."""
+        columns = np.sort(self.columns[index])
+        joint = replace(self.joints[index], parent=-1)
+        return replace(self, joints=(joint,), values=self.values[:, columns[columns >= 0]])
 
     def pose(self, frames: slice = slice(None)) -> tuple[Floats, Floats]:
         """Return local rotations (frames, joints, 3, 3) and translations (frames, joints, 3)."""

@@ -57,6 +57,8 @@ SPELLINGS = {
     "remarks": "# exported\n" + TEXT + "end of file\n\x1a",
     "scientific notation": in_rows(lambda word: f"{float(word):+.9E}"),
     "decimal commas": TEXT.replace(".", ","),
+    "commas between values": HEAD + [row.replace(" ", ",") for row in ROWS],
+    "commas and spaces": in_rows(lambda word: f"{word},"),
     "a name in Latin-1": TEXT.replace("Neck", "Hals\xe4").encode("latin-1"),
 }
 
@@ -100,7 +102,10 @@ def test_a_lost_value_passes_through(read, word):
     assert np.argwhere(np.isnan(bvh.values)).tolist() == [[5, 0]]
 
 
-@pytest.mark.parametrize(("time", "fps"), [(".0083333", 120), ("0.04167", 24), ("0.033367", 29.97)])
+@pytest.mark.parametrize(
+    ("time", "fps"),
+    [(".0083333", 120), ("0.017", 60), ("0.04", 25), ("0.04167", 24), ("0.033367", 29.97)],
+)
 def test_a_rounded_frame_time_gives_the_rate_that_was_meant(read, time, fps):
     assert read(TEXT.replace("0.033333333", time)).fps == pytest.approx(fps, rel=2e-5)
 

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from takecut import Segment, Segmentation, TakecutError
+from takecut.formats.labels import read_labels
 from takecut.formats.results import from_csv, from_json, read_result, to_csv, to_json
 from takecut.segmentation import UNLABELLED, Curve, Levels
 
@@ -125,3 +126,10 @@ def test_plain_labels_are_read_and_their_gaps_filled(text):
 def test_bad_labels_are_refused_with_the_cause(text, cause):
     with pytest.raises(TakecutError, match=cause):
         from_csv(text, "take", 30, 50)
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_labels_in_another_encoding_are_refused(tmp_path, encoding):
+    (tmp_path / "a.csv").write_text("start,end,label\n0,5,歩く\n5,9,走る\n", encoding=encoding)
+    with pytest.raises(TakecutError, match="CSV UTF-8"):
+        read_labels(tmp_path / "a.csv")

@@ -93,6 +93,14 @@ def test_a_given_rate_outranks_the_time_column(read):
     assert read(timed("time", np.arange(300) / 30), fps=60).fps == 60
 
 
+def test_a_given_rate_rescues_times_that_do_not_rise(read):
+    assert_array_equal(read(timed("time", np.arange(300) % 100), fps=50).values, read(ROWS).values)
+
+
+def test_a_unit_marks_the_time_in_any_language(read):
+    assert read(timed("Zeit (s)", np.arange(300) / 50)).fps == 50
+
+
 def test_dropped_rows_keep_their_place_in_time(read):
     lines = timed("time", np.arange(300) / 30)
     take = read(lines[:51] + lines[54:])
