@@ -11,7 +11,7 @@ from dataclasses import replace
 from .corrections import SLIVER_SECONDS, keep_corrections
 from .errors import TakecutError
 from .navigation import index_at
-from .segmentation import Segment, Segmentation, Segments
+from .segmentation import UNLABELLED, Segment, Segmentation, Segments
 from .settings import Level
 
 UNNAMED = "segment"
@@ -125,6 +125,19 @@ def exclude(segmentation: Segmentation, index: int, excluded: bool = True) -> Se
         return replace(segmentation, moves=segments)
     moves = _change_inside(segmentation.moves, segment, lambda m: replace(m, excluded=excluded))
     return replace(segmentation, actions=segments, moves=moves)
+
+
+def pinned(segmentation: Segmentation) -> Segmentation:
+    """Pin all of the chosen level. A CSV file does not say which rows its author corrected."""
+    segments = tuple(
+        replace(
+            s if s.label == UNLABELLED else _named(s, s.label, whole=True), pinned_cut=s.start > 0
+        )
+        for s in segmentation.segments
+    )
+    if segmentation.level == "moves":
+        return replace(segmentation, moves=segments)
+    return replace(segmentation, actions=segments)
 
 
 def from_cuts(take: str, fps: float, frames: int, cuts: Mapping[int, str]) -> Segmentation:

@@ -31,6 +31,7 @@ class BlenderCommand(Command):
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         super().add_arguments(parser)
+        parser.epilog = None
         add = parser.add_argument_group("in Blender").add_argument
         switch = partial(add, action="store_true")
         add("--action", default="", metavar="NAME", help="Which one, in a file that has several")

@@ -94,23 +94,17 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
 
 
 def _from_csv(text: str, source: Source, context: Context) -> "Segmentation":
-    """A CSV file does not say which rows its author corrected, so all of them are pinned."""
+    from ...core.edits import pinned
     from ...core.formats.results import from_csv
-    from ...core.segmentation import UNLABELLED
     from ..reading import known_rate
     from ..reading.keys import read_keys
 
     grid, stored = finish(read_keys(source)).grid, store.load(source)
     known = known_rate(source, grid)
     fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
-    rows = from_csv(text, source.action.name, fps, grid.frames)
-    pinned = tuple(
-        replace(row, pinned_cut=row.start > 0, pinned_label=named, pinned_whole=named)
-        for row in rows.actions
-        for named in [row.label != UNLABELLED]
-    )
+    rows = pinned(from_csv(text, source.action.name, fps, grid.frames))
     curves = stored.segmentation.curves if stored else {}
-    return replace(rows, actions=pinned, fps_guessed=known is None, curves=curves)
+    return replace(rows, fps_guessed=known is None, curves=curves)
 
 
 class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):

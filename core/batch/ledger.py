@@ -7,7 +7,6 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -16,10 +15,12 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import TakecutError
 from ..formats.documents import document_of
-from ..formats.files import PARTIAL, name_key, read_text, reading, write_atomically, writing
+from ..formats.files import PARTIAL, read_text, reading, write_atomically, writing
 
 FOLDER = ".takecut"
 _FORMAT, _VERSION = "takecut-record", 1
+
+Identity = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,15 @@ def path_from(out: Path, path: Path) -> str:
 def real_path(path: Path) -> Path:
     """Like `Path.resolve`, but it survives a loop of links."""
     return Path(os.path.realpath(path))
+
+
+def identity_of(path: Path) -> Identity | None:
+    """Return what all spellings of a file's path share, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def digest_of(path: Path) -> str:
@@ -108,6 +118,11 @@ class Ledger:
             for name in record.outputs
         )
 
+    def corrected(self, name: str, text: str) -> bool:
+        """Whether an output was written with this text, and the user has edited it since."""
+        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        return self._corrected(self.record(), name, digest)
+
     def recall(self, kind: str, recipe: str) -> str | None:
         """Return what `keep` was given for this recipe, if it is still here."""
         try:
@@ -123,27 +138,36 @@ class Ledger:
     @contextmanager
     def staging(self) -> Iterator[Path]:
         """Give an empty folder in which to make the outputs, and clear away a killed run's."""
+        # For Windows: not a temporary folder, whose files stay private, and with a short path.
+        all_staging, own = self.out / FOLDER / ".staging", recipe_of(self.name)[:8]
+        folder = all_staging / f"{own}{os.urandom(2).hex()}"
         with writing(self.out):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            for stale in self.folder.glob("staging-*"):
+            for stale in all_staging.glob(f"{own}*"):
                 shutil.rmtree(stale, ignore_errors=True)
             for stale in self.folder.glob(f"{PARTIAL}*"):
                 stale.unlink(missing_ok=True)
-            with tempfile.TemporaryDirectory(prefix="staging-", dir=self.folder) as folder:
-                yield Path(folder)
+            folder.mkdir(parents=True)
+            try:
+                yield folder
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
-    def publish(self, staged: Path, about: Record, inputs: Set[str], *, overwrite: bool) -> None:
+    def publish(
+        self, staged: Path, about: Record, inputs: Set[Identity], *, overwrite: bool
+    ) -> None:
         """Move the staged files into the output folder, or none if one would destroy work.
 
-        `inputs` are the run's own inputs in that folder, as `name_key` spells their paths from it.
+        `inputs` are the run's own inputs in that folder.
         """
         old = self.record()
         paths = sorted(path for path in staged.rglob("*") if path.is_file())
         new = {path.relative_to(staged).as_posix(): [digest_of(path)] for path in paths}
         both = {name: old.files.get(name, []) + new.get(name, []) for name in {**old.files, **new}}
         pending = replace(about, recipe="", files=both)
-        for name in new:
-            if name_key(name) in inputs:
+        # The user's edit of a file stands while what Takecut would write there stays the same.
+        moving = [name for name in new if overwrite or not self._corrected(old, name, *new[name])]
+        for name in moving:
+            if identity_of(self.out / name) in inputs:
                 raise TakecutError(f"{self.out / name} is an input; choose another --out")
             if not overwrite and (self.out / name).exists() and not self._ours(pending, name):
                 why = "was edited" if name in old.files else "was not made by Takecut"
@@ -151,9 +175,9 @@ class Ledger:
         # Whenever the run is killed from here on, each file is either the old or the new one.
         self._write(pending)
         for name in self._superseded(old, new):
-            if name_key(name) not in inputs:
+            if identity_of(self.out / name) not in inputs:
                 (self.out / name).unlink()
-        for name in new:
+        for name in moving:
             with writing(self.out / name):
                 (self.out / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).replace(self.out / name)
@@ -172,6 +196,10 @@ class Ledger:
     def _ours(self, record: Record, name: str) -> bool:
         path = self.out / name
         return path.is_file() and digest_of(path) in record.files.get(name, ())
+
+    def _corrected(self, record: Record, name: str, digest: str) -> bool:
+        written = digest in record.files.get(name, ()) and (self.out / name).is_file()
+        return written and not self._ours(record, name)
 
     def _write(self, record: Record) -> None:
         document = {"format": _FORMAT, "version": _VERSION, **asdict(record)}

@@ -10,9 +10,9 @@ from ..cores import cores
 from ..errors import TakecutError
 from ..formats.files import name_key, write_atomically, writing
 from ..progress import Progress, ignore, part
-from .ledger import FOLDER, Ledger, Record, path_from
+from .ledger import FOLDER, Identity, Ledger, Record, identity_of, real_path
 from .names import named
-from .plan import Outcome, Plan
+from .plan import Outcome, Plan, Source
 from .sources import Remark, find_takes
 from .steps import Job, fit_jointly
 from .workers import Result, Task, Workers
@@ -38,8 +38,7 @@ def run_batch(
     sources = named(find_takes(paths, plan.host.suffixes, plan.out, remark), plan.out)
     with writing(plan.out):
         (plan.out / FOLDER).mkdir(parents=True, exist_ok=True)
-    inside = (path_from(plan.out, source.path) for source in sources)
-    inputs = frozenset(name_key(path) for path in inside if not path.startswith("../"))
+    inputs = _inputs_in(plan.out, sources)
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
     with Workers(plan.host.worker, min(plan.jobs or cores(), len(jobs))) as workers:
         batch = _Batch(workers, announce)
@@ -57,6 +56,13 @@ def run_batch(
     if plan.report:
         _write_report(plan, [e for s in sources if (e := entries.get(s.name))], outcomes)
     return outcomes
+
+
+def _inputs_in(out: Path, sources: Sequence[Source]) -> frozenset[Identity]:
+    """Return the inputs that may lie in the output folder, on a disk that ignores case too."""
+    folder = name_key(str(real_path(out)))
+    inside = (s.path for s in sources if name_key(str(real_path(s.path))).startswith(folder))
+    return frozenset(filter(None, map(identity_of, inside)))
 
 
 class _Batch:

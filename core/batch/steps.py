@@ -6,20 +6,21 @@ Each step first looks in the ledger, and does nothing that an earlier run has do
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from .. import segment
 from ..corrections import has_corrections, keep_corrections
+from ..edits import pinned
 from ..errors import TakecutError
-from ..formats.files import write_atomically
-from ..formats.results import from_json, to_csv, to_json
+from ..formats.files import read_with, write_atomically
+from ..formats.results import from_csv, from_json, to_csv, to_json
 from ..progress import Progress, ignore, part
 from ..report.entry import Entry, entry_of
 from ..report.figure import figure_of
-from ..segmentation import Segmentation
+from ..segmentation import UNLABELLED, Segmentation
 from ..take import Take
-from .ledger import Ledger, Record, code_digest, digest_of, path_from, recipe_of
+from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
 from .plan import Outcome, Plan, Source
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Job:
 
     plan: Plan
     source: Source
-    inputs: frozenset[str]
+    inputs: frozenset[Identity]
     takes: int
 
     @property
@@ -99,19 +100,25 @@ class Job:
             result = plan.vocabulary.apply(result)
         if corrected := ledger.recall("corrected", self._take_id):
             result = keep_corrections(result, from_json(corrected))
-        text = to_json(result)
+        table = f"{self.source.name}.csv"
+        texts = {table: to_csv(result), f"{self.source.name}.json": to_json(result)}
+        notes = result.repairs
+        follow = (plan.exports or plan.report) and not plan.overwrite
+        if follow and ledger.corrected(table, texts[table]):
+            result = read_with(partial(_corrected, result), plan.out / table)
+            notes += (f"Your corrections in {table} were followed.",)
         about = Record(path_from(plan.out, self.source.path), self.digest)
-        about = replace(about, recipe=recipe_of(code_digest(), about, text, plan.exports))
-        resumed = ledger.finished(about.recipe, unedited=plan.overwrite)
+        recipe = recipe_of(code_digest(), about, texts, result.segments, plan.exports)
+        resumed = ledger.finished(recipe, unedited=plan.overwrite)
         if not resumed:
             with ledger.staging() as staged:
-                write_atomically(staged / f"{self.source.name}.csv", to_csv(result))
-                write_atomically(staged / f"{self.source.name}.json", text)
+                for name, text in texts.items():
+                    write_atomically(staged / name, text)
                 for export in plan.exports:
                     export(self.source.path, result, staged)
                 progress(0.5)  # the last chance to learn that the run has been stopped
+                about = replace(about, recipe=recipe)
                 ledger.publish(staged, about, self.inputs, overwrite=plan.overwrite)
-        notes = result.repairs
         if result.fps_guessed:
             notes += (f"The capture rate is a guess, {result.fps:g} fps; --fps sets it.",)
         seconds = (result.end - result.start) / result.fps
@@ -123,6 +130,13 @@ class Job:
         if self.ledger.recall("figure", self._take_id) is None:
             self.read(ignore)
         return self.ledger.recall("figure", self._take_id) or ""
+
+
+def _corrected(result: Segmentation, text: str) -> Segmentation:
+    """Fit a result round its edited CSV. The frames of deleted rows are left out of clips."""
+    rows = replace(from_csv(text, result.take, result.fps, result.end), level=result.level)
+    kept = tuple(replace(row, excluded=row.label == UNLABELLED) for row in rows.segments)
+    return keep_corrections(result, pinned(replace(rows, actions=kept, moves=kept)))
 
 
 def fit_jointly(

@@ -10,9 +10,9 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
 from ..errors import Cancelled, TakecutError
@@ -71,8 +71,7 @@ class Workers:
 
         if not self._workers:
             return map(run_one, range(len(tasks)))
-        ending = as_completed(self._threads.submit(run_one, index) for index in range(len(tasks)))
-        return (future.result() for future in ending)
+        return _as_they_end([self._threads.submit(run_one, index) for index in range(len(tasks))])
 
     def _lend(self, task: Task[Result], progress: Progress) -> Result | TakecutError:
         worker = self._idle.get()
@@ -80,6 +79,18 @@ class Workers:
             return worker.run(task, progress)
         finally:
             self._idle.put(worker)
+
+
+def _as_they_end(futures: Sequence[Future[Result]]) -> Iterator[Result]:
+    """Like `as_completed`, which Ctrl+C cannot interrupt on Windows."""
+    ended: SimpleQueue[Future[Result]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=0.2).result()
+            left -= 1
 
 
 class _Worker:

@@ -32,6 +32,9 @@ def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | No
         return 0 if options.run(options) else FAILED
     except SystemExit as exit_:  # argparse's way out, which Blender would report as a crash
         return int(exit_.code or 0)
+    except argparse.ArgumentError as error:
+        complain(str(error))
+        return MISUSED
     except TakecutError as error:
         complain(str(error))
         return FAILED

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..batch.plan import Export, Host, Outcome, Plan
 from ..batch.split import SplitBvh
 from ..clips.settings import CLIP_OPTIONS, ClipSettings
+from ..errors import TakecutError
 from ..formats import SUFFIXES
 from ..settings import OPTIONS, Settings
 from .console import complain, counted, progress_bar, say
@@ -43,6 +44,7 @@ class Command:
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.usage = "%(prog)s FILE... --out DIR [options]"
+        parser.epilog = "`blender -c takecut` also reads and writes .blend, FBX and glTF files."
         add = parser.add_argument
         kinds = " ".join(self.suffixes)
         add("files", nargs="+", type=Path, metavar="FILE", help=f"Takes ({kinds}), or folders")
@@ -71,7 +73,7 @@ class Command:
 
         started = time.perf_counter()
         plan = self._plan(options)
-        _mention_unused(plan.settings)
+        _mention_unused(plan, options)
         with progress_bar() as progress:
             announce = partial(_announce, plan.out)
             outcomes = run_batch(expanded(options.files), plan, progress, announce, say)
@@ -87,6 +89,11 @@ class Command:
         return not failed
 
     def _plan(self, options: argparse.Namespace) -> Plan:
+        try:
+            settings = Settings(**values_of(options, OPTIONS))
+            clips = ClipSettings(**values_of(options, CLIP_OPTIONS))
+        except TakecutError as error:
+            raise argparse.ArgumentError(None, str(error)) from None
         vocabulary = None
         if options.vocabulary:
             from ..formats.vocabulary import read_vocabulary
@@ -94,21 +101,24 @@ class Command:
             vocabulary = read_vocabulary(options.vocabulary)
         return Plan(
             out=options.out,
-            settings=Settings(**values_of(options, OPTIONS)),
+            settings=settings,
             together=options.together,
             vocabulary=vocabulary,
             report=options.report,
-            exports=tuple(self.exports(options, ClipSettings(**values_of(options, CLIP_OPTIONS)))),
+            exports=tuple(self.exports(options, clips)),
             overwrite=options.overwrite,
             jobs=options.jobs,
             host=self.host(options),
         )
 
 
-def _mention_unused(settings: Settings) -> None:
+def _mention_unused(plan: Plan, options: argparse.Namespace) -> None:
     for name, option in OPTIONS.items():
-        if getattr(settings, name) != option.default and not option.applies_to(settings.method):
+        if getattr(options, name) != option.default and not option.applies_to(options.method):
             say(f"{flag_of(name)} has no effect without --method {' or '.join(option.methods)}")
+    for name, option in CLIP_OPTIONS.items():
+        if getattr(options, name) != option.default and not plan.exports:
+            say(f"{flag_of(_CLIP_FLAGS.get(name, name))} has no effect without --split")
 
 
 def _announce(out: Path, outcome: Outcome) -> None:

@@ -96,6 +96,23 @@ def test_a_finished_take_is_redone_only_if_it_or_the_settings_changed(tmp_path, 
     assert read_result(out / "a.json") == segment(path, level="moves")
 
 
+@pytest.mark.parametrize("level", ["actions", "moves"])
+def test_clips_follow_the_corrections_in_the_csv(tmp_path, out, run, level):
+    [path] = write_takes(tmp_path, "a.bvh")
+    settings, split = Settings(level=level), (SplitBvh(ClipSettings()),)
+    run(path, settings=settings)
+    mine = "start;end;label\n0;50;stroll\n200;300;bow\n"
+    (out / "a.csv").write_text(mine)
+    [outcome] = run(path, settings=settings, exports=split)
+    assert outcome.notes == ("Your corrections in a.csv were followed.",)
+    clips = {clip.stem: read_bvh(clip).frames for clip in (out / "clips/a").iterdir()}
+    assert clips == {"a_stroll_01": 50, "a_bow_01": 100}
+    assert not run(path, settings=settings)[0].error
+    assert (out / "a.csv").read_text() == mine
+    run(path, settings=settings, exports=split, overwrite=True)
+    assert "stroll" not in repr(contents(out))
+
+
 def test_an_edited_output_is_kept_unless_overwriting_is_asked_for(tmp_path, out, run):
     [path] = write_takes(tmp_path, "a.bvh")
     run(path)
@@ -122,6 +139,15 @@ def test_an_input_is_never_replaced(tmp_path, run):
     [outcome] = run(tmp_path / "a.csv", out=tmp_path, settings=Settings(fps=30), overwrite=True)
     assert "is an input" in outcome.error
     assert contents(tmp_path) == before
+
+
+def test_an_input_is_known_under_another_spelling(tmp_path, run):
+    """The link stands in for a disk that ignores case."""
+    (tmp_path / "shoot").mkdir()
+    np.savetxt(tmp_path / "shoot/Walk.txt", np.sin(np.arange(600).reshape(-1, 2) / 9))
+    (tmp_path / "shoot/Walk.csv").hardlink_to(tmp_path / "shoot/Walk.txt")
+    options = {"out": tmp_path / "shoot", "settings": Settings(fps=30), "overwrite": True}
+    assert "is an input" in run(tmp_path / "shoot/Walk.txt", **options)[0].error
 
 
 def test_new_clips_replace_the_old_ones_except_those_that_were_edited(tmp_path, out, run):

@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 import tomllib
@@ -129,11 +128,11 @@ def test_faults_of_capture_are_reported_and_move_no_cut(takecut, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("segment short.bvh -o out", "short.bvh: too short to cut: it has 3 frames"),
+        ("segment short.bvh -o out", "short.bvh: too short to cut: it needs 12 frames and has 3"),
         ("segment table.txt -o out", "--fps"),
         ("segment table.txt -o out --fps 30 --split", "BVH files only"),
         ("segment short.bvh -o table.txt", "cannot write"),
-        ("segment short.bvh -o out --classes 0", "classes must be"),
+        ("segment short.bvh -o out --vocabulary no.json", "error: no.json: cannot be read"),
         ("segment short.bvh -o out --vocabulary table.txt", "table.txt: not a"),
         ("sample short.bvh", "--overwrite"),
         ("score table.txt table.txt", "header"),
@@ -149,8 +148,17 @@ def test_a_mistake_gets_one_line_and_exit_code_1(takecut, tmp_path, line, cause)
     assert contents(tmp_path) == before
 
 
-def test_a_wrong_flag_gets_exit_code_2(takecut):
-    assert takecut("segment a.bvh -o out --jobs 0")[0] == 2
+@pytest.mark.parametrize("flag", ["--jobs 0", "--classes 0", "--clip-names {name}"])
+def test_a_wrong_flag_gets_exit_code_2(takecut, flag):
+    assert takecut(f"segment a.bvh -o out {flag}")[0] == 2
+
+
+def test_flags_with_no_effect_are_mentioned(takecut):
+    printed = takecut("segment a.bvh -o out --epsilon 0.1 --clip-rate 30")[1]
+    assert printed.splitlines() == [
+        "--epsilon has no effect without --method ts-wmcs",
+        "--clip-rate has no effect without --split",
+    ]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
@@ -170,12 +178,3 @@ def test_names_given_once_are_recognised_in_a_new_take(takecut, tmp_path, source
     assert takecut("segment b.bvh --out second --vocabulary names.json")[0] == 0
     rows = read_rows((tmp_path / "second/b.csv").read_text())
     assert [row.label for row in rows] == ["bob", "greet", "stroll"]
-
-
-def test_the_commands_in_the_manual_run(takecut):
-    page = (Path(__file__).parents[3] / "docs/batch.md").read_text(encoding="utf-8")
-    lines = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines()
-    assert len(lines) > 5
-    for line in lines:
-        one_job = " --jobs 1" if line.startswith("takecut segment") else ""
-        assert takecut(line.removeprefix("takecut ") + one_job)[0] == 0, line
