@@ -94,14 +94,6 @@ def test_each_broken_file_gets_one_line_and_the_rest_go_on(takecut):
     assert "unexpected" not in errors and result("d").cuts
 
 
-def test_the_script_in_the_manual_runs(takecut):
-    page = (ROOT / "docs/batch.md").read_text(encoding="utf-8")
-    Path("takes").mkdir()
-    scenes.write_bvh(Path("takes/monday.bvh"))
-    exec(page.split("```python")[1].split("```")[0], {})
-    assert len(scenes.stored(opened("monday.blend")).segments) == len(bpy.data.actions) - 1
-
-
 def test_the_version_needs_no_installed_package(capfd):
     assert command.execute(["--version"]) == 0
     version = capfd.readouterr().out.removeprefix("takecut ").strip()

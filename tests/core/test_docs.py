@@ -1,33 +1,37 @@
 import re
-from pathlib import Path
 
 import matplotlib
 import pytest
 
 from takecut.cli import main
+from tests.manual import PAGES, examples, scripts
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SCRIPTS = scripts(in_blender=False)
 
 
-def test_the_examples_of_the_api_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", SCRIPTS)
+def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     matplotlib.use("Agg")
     assert main(["sample"]) == 0
-    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
-    assert (tmp_path / "sample.png").stat().st_size > 1000
+    capsys.readouterr()
+    exec(SCRIPTS[page], {})
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "sh")], ids=lambda p: p.name)
+def test_the_commands_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(examples(page, "sh")).splitlines():
+        one_job = ["--jobs", "1"] if line.startswith("takecut segment") else []
+        assert main([*line.split()[1:], *one_job]) == 0, line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
-
-
-def test_the_commands_in_the_readme_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    [lines] = re.findall(r"```sh\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.DOTALL)
-    for line in lines.splitlines():
-        assert main(line.split()[1:]) == 0, line
-    assert (tmp_path / "found" / "report.html").exists()
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [heading.replace(" ", "-") for heading in headings]

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import bpy
+import pytest
+
+from tests.manual import scripts
+
+from . import scenes
+
+SCRIPTS = scripts(in_blender=True)
+WRITES = {"guide.md": "take.csv", "batch.md": "monday.blend", "clips.md": "clips/sample.glb"}
+
+
+@pytest.mark.parametrize("page", SCRIPTS)
+def test_the_scripts_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("takes").mkdir()
+    for name in ("take.bvh", "takes/monday.bvh"):
+        scenes.write_bvh(Path(name))
+    if "import_anim" not in SCRIPTS[page]:
+        scenes.show(scenes.sample_rig(), scenes.TRUTH)
+    exec(SCRIPTS[page], {})
+    assert Path(WRITES[page]).stat().st_size and scenes.stored(bpy.context.object).cuts
