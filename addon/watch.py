@@ -9,6 +9,7 @@ from bpy.types import Action, Depsgraph, Scene
 from . import freshness, review, views
 from .operators.base import Job
 from .store import Segmented
+from .views import markers
 
 _IDLE_SECONDS = 0.15
 _BUSY_SECONDS = 0.02
@@ -35,9 +36,11 @@ def tick() -> float:
     reading = False
     for window in bpy.context.window_manager.windows:
         scene = window.scene
-        if scene.takecut_markers and _Seen.differ(scene) and any(review.dragged_takes(scene)):
-            with bpy.context.temp_override(window=window):
-                bpy.ops.takecut.follow_markers("EXEC_DEFAULT", True)
+        if scene.takecut_markers and not scene.library and _Seen.differ(scene):
+            markers.disown_missing(scene)
+            if any(review.dragged_takes(scene)):
+                with bpy.context.temp_override(window=window):
+                    bpy.ops.takecut.follow_markers("EXEC_DEFAULT", True)
         if segmented := review.segmented_or_none(window.view_layer.objects.active):
             _follow_strips(segmented, scene)
             reading |= _check_keys(segmented)

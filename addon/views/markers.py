@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import compress
 
 import bpy
 from bpy.props import StringProperty
@@ -77,6 +78,13 @@ def owned(holder: Scene | Action, key: str) -> list[TimelineMarker | None]:
             namesakes = [marker for marker in namesakes if marker.frame == frame]
         found.append(namesakes[0] if namesakes else None)
     return found
+
+
+def disown_missing(scene: Scene) -> None:
+    """Forget the markers that the user has deleted, so that a namesake of theirs stays theirs."""
+    for ledger in scene.takecut_markers:
+        if None in (found := owned(scene, ledger.name)):
+            ledger.marks = json.dumps(list(compress(written(scene, ledger.name), found)))
 
 
 def written(holder: Scene | Action, key: str) -> list[Mark]:

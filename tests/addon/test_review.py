@@ -175,3 +175,14 @@ def test_find_similar_looks_in_every_segmented_take(rig, scene):
     assert best.name == other.name and abs(best.first - JUMP - 10) < 8
     lists.match = 0
     assert (bpy.context.object, scene.frame_current) == (other, best.first)
+
+
+def test_the_users_marker_stays_theirs_under_the_name_of_a_deleted_one(segmented, rig, scene):
+    before = stored(rig)
+    scene.timeline_markers.remove(scene.timeline_markers["jump 01"])
+    tick()
+    scene.timeline_markers.new("jump 01", frame=100)
+    tick()
+    assert stored(rig) == before
+    bpy.ops.takecut.clear()
+    assert scenes.markers() == [("jump 01", 100)]
