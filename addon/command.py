@@ -1,5 +1,7 @@
 """Registers `blender -c takecut`. The command itself, in `batch`, loads only when it is run."""
 
+import signal
+
 import bpy
 
 _handles: list[object] = []
@@ -17,6 +19,7 @@ def execute(arguments: list[str]) -> int:
         return 0
     if bpy.app.binary_path:  # the bpy module lives in somebody else's process
         tune_process()
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # Blender would only take note.
     return main(arguments, BlenderCommand())
 
 

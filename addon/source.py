@@ -11,7 +11,8 @@ from ..core.errors import TakecutError
 from . import versions
 from .timing import Placement
 
-_FEWEST_CAPTURED_KEYS = 20
+FEWEST_CAPTURED_KEYS = 20
+"""A curve with fewer was keyed by hand."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def _is_layer(assigned: Source, take: Source) -> bool:
     fcurves = assigned.fcurves
     for fcurve in fcurves:
         first, last = fcurve.range()
-        if len(fcurve.keyframe_points) >= max(_FEWEST_CAPTURED_KEYS, (last - first) / 2):
+        if len(fcurve.keyframe_points) >= max(FEWEST_CAPTURED_KEYS, (last - first) / 2):
             return False
     return animation.action_blend_type != "REPLACE" or 2 * _owners(fcurves) < _owners(take.fcurves)
 

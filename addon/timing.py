@@ -6,10 +6,16 @@ A *source frame* counts a take's poses from 0. An *action frame* is where that p
 
 from dataclasses import astuple, dataclass
 from math import inf
+from typing import TYPE_CHECKING, TypeVar
 
 from bpy.types import NlaStrip, Scene
 
 from ..core.errors import TakecutError
+
+if TYPE_CHECKING:
+    from ..core.arrays import Floats
+
+Frames = TypeVar("Frames", float, "Floats")
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Grid:
     step: float
     frames: int
 
-    def action_frame(self, source_frame: float) -> float:
+    def action_frame(self, source_frame: Frames) -> Frames:
         return self.first + self.step * source_frame
 
     def source_frame(self, action_frame: float) -> float:

@@ -12,7 +12,8 @@ from ...core.batch.plan import Input, read_file
 from ...core.errors import TakecutError
 from ...core.formats import BLENDER_SUFFIXES
 from ...core.progress import Progress
-from .. import importing, review, store, versions
+from .. import review, store, versions
+from ..bundled import bundled
 from ..jobs import finish
 from ..source import Source, find_source, sources_in_file
 from ..timing import scene_fps
@@ -28,6 +29,8 @@ def quietly(doing: str) -> Iterator[None]:
         with redirect_stdout(io.StringIO()):
             yield
     except RuntimeError as error:
+        if "KeyboardInterrupt" in str(error):  # Blender wraps whatever an operator raises.
+            raise KeyboardInterrupt from None
         lines = [line for line in str(error).splitlines() if line and "Location:" not in line]
         cause = "".join(lines[-1:]).removeprefix("Error: ")
         raise TakecutError(f"Blender cannot {doing}: {cause}") from None
@@ -69,12 +72,10 @@ def _open(path: Path, fps: float | None, action: str) -> Source:
         bpy.ops.wm.read_homefile(use_empty=True)
         if suffix == ".bvh":
             from ...core.formats.bvh import read_bvh
+            from ..bvh_import import import_bvh
 
-            return importing.import_bvh(read_bvh(path, fps=fps), bpy.context.scene)
-        importer = "fbx" if suffix == ".fbx" else "gltf"
-        if importer not in dir(bpy.ops.import_scene):
-            raise TakecutError(f"enable Blender's {importer} add-on in the preferences first")
-        getattr(bpy.ops.import_scene, importer)(filepath=absolute)
+            return import_bvh(read_bvh(path, fps=fps), bpy.context.scene)
+        bundled("import_scene.fbx" if suffix == ".fbx" else "import_scene.gltf")(filepath=absolute)
     return _chosen(action)
 
 

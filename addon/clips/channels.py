@@ -11,7 +11,7 @@ from ...core import kinematics
 from ...core.arrays import Floats, Ints
 from ...core.clips.poses import Poses
 from ..jobs import finish
-from ..reading.channels import Transform, rotation_property
+from ..reading.channels import rotation_property, turns_of
 from ..reading.keys import Channel, Keys, sample
 from ..source import Source
 from ..timing import Grid
@@ -33,8 +33,7 @@ class Columns:
 
     def turns(self, rotations: Floats) -> Floats:
         """Turn channels (..., 3 or 4) into matrices (..., 3, 3)."""
-        flat, unused = rotations.reshape(-1, rotations.shape[-1]), np.empty((0, 3))
-        return Transform(unused, flat, unused, self.mode).turns.reshape(*rotations.shape[:-1], 3, 3)
+        return turns_of(rotations, self.mode)
 
     def spell(self, turns: Floats) -> Floats:
         """Invert `turns`, with no jump from one frame to the next."""
@@ -67,7 +66,7 @@ class Table:
         self.fcurves, self._grid, self._joints = source.fcurves, grid, len(owners)
         self.channels: list[Channel] = [(f.data_path, f.array_index) for f in self.fcurves]
         self.groups = [fcurve.group.name if fcurve.group else "" for fcurve in self.fcurves]
-        frames = grid.first + grid.step * np.arange(grid.frames, dtype=np.float64)
+        frames = grid.action_frame(np.arange(grid.frames, dtype=np.float64))
         curves = zip(self.fcurves, self.channels, strict=True)
         self._keyed = np.array([finish(sample(f, keys.curves[c], frames)) for f, c in curves])
         self._unkeyed: list[float] = []
@@ -113,7 +112,7 @@ class Table:
         values = self._rows(whole)
         between = np.flatnonzero(np.abs(frames - whole) > 1e-4)
         if len(between):
-            times = (self._grid.first + self._grid.step * frames[between]).tolist()
+            times = self._grid.action_frame(frames[between]).tolist()
             exact = [list(map(self.fcurves[column].evaluate, times)) for column in self._changing]
             values[np.ix_(between, self._changing)] = np.reshape(exact, (-1, len(times))).T
             values[between] = self._without_flips(values[between], frames[between])

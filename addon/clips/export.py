@@ -1,6 +1,6 @@
 """Writing clips as glTF, FBX or BVH files. This loads numpy, so import it late."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ...core.clips.bvh import bvh_of
 from ...core.errors import TakecutError
 from ...core.formats.bvh import bvh_text
 from ...core.formats.files import name_key, replacing, safe_name
+from ..bundled import bundled
 from ..reading.joints import find_joints
 from ..source import Source
 from .library import clips_of
@@ -55,17 +56,10 @@ def export_clips(
     return paths
 
 
-def _exporter(group: str, name: str, title: str) -> Callable[..., object]:
-    operators = getattr(bpy.ops, group)
-    if name not in dir(operators):
-        raise TakecutError(f"Blender's {title} add-on is off: enable it in the Preferences")
-    return getattr(operators, name)  # type: ignore[no-any-return]
-
-
 def _write_glb(path: Path, armature: Object, clips: Sequence[Action]) -> None:
     for track in armature.animation_data.nla_tracks:
         track.mute = True
-    _exporter("export_scene", "gltf", "glTF 2.0")(
+    bundled("export_scene.gltf")(
         filepath=str(path),
         export_format="GLB",
         use_active_scene=True,
@@ -77,8 +71,9 @@ def _write_glb(path: Path, armature: Object, clips: Sequence[Action]) -> None:
 
 
 def _write_fbx(path: Path, armature: Object, clips: Sequence[Action]) -> None:
-    _exporter("export_scene", "fbx", "FBX")(
+    bundled("export_scene.fbx")(
         filepath=str(path),
+        object_types={"ARMATURE", "MESH"},
         add_leaf_bones=False,
         bake_anim_use_nla_strips=True,
         bake_anim_use_all_actions=False,  # Else each clip is written twice, and the take too.
@@ -90,8 +85,7 @@ def _write_bvh(path: Path, armature: Object, clips: Sequence[Action]) -> None:
     """Blender's exporter ignores the object's transform and writes Z up, so it is not used."""
     (clip,), scene = clips, bpy.context.scene
     joints, bones = find_joints(armature), armature.pose.bones
-    pairs = zip(joints.names, joints.parents, strict=True)
-    owners = [bones.find(name or joints.names[parent]) for name, parent in pairs]
+    owners = [bones.find(name) for name in joints.owners]
     along = np.tile(np.eye(4), (len(owners), 1, 1))
     along[:, 1, 3] = joints.lengths
     first, last = map(round, clip.frame_range)

@@ -12,6 +12,7 @@ from bpy.types import Action, NlaTrack, Object, PropertyGroup
 
 from ...core.errors import TakecutError
 from .. import versions
+from ..keying import CONSTANT, LINEAR, set_keys
 from ..source import Source
 from ..views.strips import remove_track
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from .motion import Curve
 
 VERSION = 1
-_CONSTANT, _LINEAR = 0, 1  # Keyframe.interpolation, as foreach_set takes it.
 _STRIP_EXTRAS = (
     "blend_in",
     "blend_out",
@@ -80,13 +80,7 @@ def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[Curve]") -
     """Key each curve at every frame from 0, or at both ends if it never changes."""
     for curve in curves:
         fcurve = versions.new_fcurve(action, slot, curve.path, curve.index, curve.group)
-        keys, count = fcurve.keyframe_points, len(curve.points)
-        keys.add(count)
-        keys.foreach_set("co", curve.points.ravel())
-        keys.foreach_set(
-            "interpolation", array("i", [_CONSTANT if curve.steps else _LINEAR]) * count
-        )
-        fcurve.update()
+        set_keys(fcurve, curve.points, CONSTANT if curve.steps else LINEAR)
 
 
 def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from bpy.types import Action, Bone, FCurve, Object
+from bpy.types import Action, FCurve, Object
 
 from ...core.arrays import Floats
 from ...core.clips import source as core
@@ -17,7 +17,7 @@ from ...core.errors import TakecutError
 from .. import versions
 from ..jobs import finish
 from ..reading.evaluated import evaluated_positions
-from ..reading.joints import Joints, find_joints
+from ..reading.joints import Joints, find_joints, parent_space, rest_in_parent
 from ..reading.keyed import keys_suffice
 from ..reading.keys import Channel, Keys, read_keys
 from ..store import Segmented
@@ -82,7 +82,7 @@ class Motion:
         if keys_suffice(take, self._keys, self._joints):
             return
         frames = np.linspace(0, grid.frames - 1, 12).round()
-        seen = finish(evaluated_positions(take, self._joints, grid.first + grid.step * frames))
+        seen = finish(evaluated_positions(take, self._joints, grid.action_frame(frames)))
         keyed = self.source.take.values[frames.astype(int), 1:] @ self._space[:3, :3].T
         errors = np.linalg.norm(keyed + self._space[:3, 3] - seen, axis=2)
         if errors.max() > _CONSTRAINED * self.source.body.size * self.unit:
@@ -132,7 +132,7 @@ def _rig(armature: Object, joints: Joints, moves: bool) -> Rig:
     rests = np.tile(np.eye(4), (len(names), 1, 1))
     rests[1:, 1, 3] = joints.lengths
     if moves:
-        rests[0] = armature.matrix_world @ armature.matrix_basis.inverted_safe()
+        rests[0] = parent_space(armature)
     bones = armature.data.bones
     # A control's children follow it, so only those that hang from the body or the object count.
     body = {name: joint for joint, name in enumerate(names) if name}
@@ -145,10 +145,5 @@ def _rig(armature: Object, joints: Joints, moves: bool) -> Rig:
     slides[0] = moves
     for joint, name in enumerate(names):
         if name:
-            rests[joint], slides[joint] = _rest(bones[name]), not bones[name].use_connect
+            rests[joint], slides[joint] = rest_in_parent(bones[name]), not bones[name].use_connect
     return Rig(tuple(parents), tuple(names), rests, slides)
-
-
-def _rest(bone: Bone) -> Floats:
-    rest = bone.matrix_local
-    return np.array(bone.parent.matrix_local.inverted() @ rest if bone.parent else rest)

@@ -5,9 +5,12 @@ from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
 import bpy
-from bpy.types import Action, Object
+from bpy.types import Action, Object, Scene
+from mathutils import Matrix
 
 from ..framing import set_rate
+from ..reading.evaluated import posing
+from ..reading.joints import parent_space
 from ..views.strips import remove_track
 from . import library
 
@@ -26,12 +29,13 @@ def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[
         if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
             undo.callback(setattr, window, "view_layer", window.view_layer)
             undo.callback(setattr, window, "scene", window.scene)
-        if armature.data.pose_position == "REST":  # The copy shares it, and would stand still.
-            undo.callback(setattr, armature.data, "pose_position", "REST")
-            armature.data.pose_position = "POSE"
+        undo.enter_context(posing(armature))
         for original, copy in copies.items():
             _stand_in(original, copy, copies)
             scene.collection.objects.link(copy)
+        for original, copy in copies.items():
+            if original.parent and original.parent not in copies:
+                _hang_from_empty(copy, original, scene, undo)
         for action in clips:
             library.stash(copies[armature], action, mute=False)
         set_rate(scene, clips[0].takecut_clip.rate)
@@ -42,6 +46,16 @@ def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             scene.view_layers[0].update()
             yield copies[armature]
+
+
+def _hang_from_empty(copy: Object, original: Object, scene: Scene, undo: ExitStack) -> None:
+    """The glTF exporter leaves out an object whose parent is not in the scene."""
+    holder = bpy.data.objects.new(f"{copy.name} parent", None)
+    undo.callback(bpy.data.objects.remove, holder)
+    holder.matrix_basis = Matrix(parent_space(original).tolist())
+    scene.collection.objects.link(holder)
+    copy.parent, copy.parent_type = holder, "OBJECT"
+    copy.matrix_parent_inverse = Matrix()
 
 
 def _is_worn(candidate: Object, armature: Object) -> bool:

@@ -38,7 +38,7 @@ def read(source: Source) -> Steps[Reading]:
     grid, joints = keys.grid, find_joints(source.armature)
     name, fps = source.action.name, known_rate(source, grid)
     check_size(grid.frames, len(joints.names))
-    action_frames = grid.first + grid.step * np.arange(grid.frames, dtype=np.float64)
+    action_frames = grid.action_frame(np.arange(grid.frames, dtype=np.float64))
     if keys_suffice(source, keys, joints):
         positions = yield from keyed_positions(source, keys, joints, action_frames)
     else:
@@ -55,7 +55,9 @@ def known_rate(source: Source, grid: Grid) -> float | None:
     # file there is no telling whose rate that was.
     odd = round(scene.render.fps_base, 6) not in (1, 1.001)
     fast = scene.render.fps > _FASTEST_PROJECT_FPS
-    from_fbx = "|" in source.action.name  # Its importer names actions so, and keeps true time.
+    # The FBX importer names actions "armature|take", and sets the rate anew for every file.
+    imported = {a.name.partition("|")[0] for a in bpy.data.actions if "|" in a.name}
+    from_fbx = "|" in source.action.name and len(imported) == 1
     evident = grid.step != 1 or from_fbx or ((odd or fast) and len(bpy.data.actions) == 1)
     return store.capture_rate(source) or (
         rate_of(grid.step / scene_fps(scene)) if evident else None

@@ -29,14 +29,14 @@ class Transform:
     scale: Floats
     mode: str
 
-    @property
-    def turns(self) -> Floats:
-        """The rotations as matrices (frames, 3, 3)."""
-        if self.mode == "QUATERNION":
-            return kinematics.quaternion_to_matrix(self.rotation)
-        if self.mode == "AXIS_ANGLE":
-            return kinematics.axis_angle_to_matrix(self.rotation[:, 1:], self.rotation[:, 0])
-        return kinematics.euler_to_matrix(self.rotation, self.mode)
+
+def turns_of(rotations: Floats, mode: str) -> Floats:
+    """Turn rotation channels (..., 3 or 4) in this mode into matrices (..., 3, 3)."""
+    if mode == "QUATERNION":
+        return kinematics.quaternion_to_matrix(rotations)
+    if mode == "AXIS_ANGLE":
+        return kinematics.axis_angle_to_matrix(rotations[..., 1:], rotations[..., 0])
+    return kinematics.euler_to_matrix(rotations, mode)
 
 
 def rotation_property(mode: str) -> str:

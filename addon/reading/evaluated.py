@@ -21,16 +21,13 @@ from .joints import Joints
 
 def evaluated_positions(source: Source, joints: Joints, action_frames: Floats) -> Steps[Floats]:
     """Return world positions (frames, joints, 3)."""
-    names = [bone.name for bone in source.armature.pose.bones]
-    owners = [
-        names.index(name or joints.names[parent])
-        for name, parent in zip(joints.names, joints.parents, strict=True)
-    ]
+    bones = source.armature.pose.bones
+    owners = [bones.find(name) for name in joints.owners]
     lengths = np.array(joints.lengths, np.float32)[:, None]
-    matrices = np.empty((len(names), 4, 4), np.float32)  # Transposed: each row is an axis.
+    matrices = np.empty((len(bones), 4, 4), np.float32)  # Transposed: each row is an axis.
     positions = np.empty((len(action_frames), len(owners), 3), np.float32)
     placement = source.placement
-    with _stand_in(source) as (scene, armature):
+    with posing(source.armature), _stand_in(source) as (scene, armature):
         for number, action_frame in enumerate(action_frames.tolist()):
             frame, subframe = divmod(placement.scene_frame(action_frame), 1)
             scene.frame_set(int(frame), subframe=subframe)
@@ -40,6 +37,20 @@ def evaluated_positions(source: Source, joints: Joints, action_frames: Floats) -
             positions[number] = local @ np.array(posed.matrix_world)[:3].T
             yield Status("Evaluating the rig", number / len(positions))
     return positions
+
+
+@contextmanager
+def posing(armature: Object) -> Iterator[None]:
+    """Leave Rest Position for a while. Copies of an armature share it, and would stand still."""
+    data = armature.data
+    if data.pose_position == "POSE":
+        yield
+        return
+    data.pose_position = "POSE"
+    try:
+        yield
+    finally:
+        data.pose_position = "REST"
 
 
 @contextmanager

@@ -1,8 +1,11 @@
-"""Which points of an armature are a take's joints."""
+"""Which points of an armature are a take's joints, and where they rest."""
 
 from dataclasses import dataclass
 
-from bpy.types import Object
+import numpy as np
+from bpy.types import Bone, Object
+
+from ...core.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,25 @@ class Joints:
     @property
     def bones(self) -> list[str]:
         return [name for name in self.names if name]
+
+    @property
+    def owners(self) -> list[str]:
+        """The name of the bone that each joint lies on."""
+        pairs = zip(self.names, self.parents, strict=True)
+        return [name or self.names[parent] for name, parent in pairs]
+
+
+def rest_in_parent(bone: Bone) -> Floats:
+    """Return a bone's (4, 4) rest matrix in its parent's space."""
+    rest = bone.matrix_local
+    return np.array(bone.parent.matrix_local.inverted() @ rest if bone.parent else rest)
+
+
+def parent_space(armature: Object) -> Floats:
+    """Return the (4, 4) world matrix that an object's location, rotation and scale are within."""
+    if armature.parent is None:
+        return np.eye(4)
+    return np.array(armature.matrix_world @ armature.matrix_basis.inverted_safe())
 
 
 def find_joints(armature: Object) -> Joints:

@@ -10,8 +10,8 @@ from ...core.kinematics import forward_kinematics
 from ...core.progress import Progress
 from ..jobs import Steps, in_background
 from ..source import Source
-from .channels import Transform, read_transforms
-from .joints import Joints
+from .channels import Transform, read_transforms, turns_of
+from .joints import Joints, parent_space, rest_in_parent
 from .keys import Keys
 
 _FRAMES_PER_BLOCK = 4096
@@ -32,11 +32,17 @@ def keys_suffice(source: Source, keys: Keys, joints: Joints) -> bool:
         and not (_is_constrained(armature) or armature.animation_data.drivers)
         and _stands_still(armature.parent)
         and all(_is_plain(armature.pose.bones[name]) for name in joints.bones)
+        and not any(map(_pulls_its_chain, armature.pose.bones))
     )
 
 
 def _is_constrained(owner: Object | PoseBone) -> bool:
     return any(constraint.enabled for constraint in owner.constraints)
+
+
+def _pulls_its_chain(posed: PoseBone) -> bool:
+    """Even a control that is no part of the body moves its ancestors, if it has IK."""
+    return any(c.enabled and c.type in ("IK", "SPLINE_IK") for c in posed.constraints)
 
 
 def _stands_still(parent: Object | None) -> bool:
@@ -58,21 +64,10 @@ def keyed_positions(
     armature = source.armature
     bones = [armature.pose.bones[name] for name in joints.bones]
     transforms = yield from read_transforms(source, keys, [armature, *bones], action_frames)
-    rests = [_parent_space(armature), *(_rest_in_parent(posed) for posed in bones)]
+    rests = [parent_space(armature), *(rest_in_parent(posed.bone) for posed in bones)]
     slides = [True, *(not posed.bone.use_connect for posed in bones)]
-    links = list(zip(transforms, rests, slides, strict=True))
+    links = list(zip(transforms, np.array(rests, np.float32), slides, strict=True))
     return (yield from in_background("Posing", partial(_pose, links, joints)))
-
-
-def _parent_space(armature: Object) -> Floats:
-    if armature.parent is None:
-        return np.eye(4, dtype=np.float32)
-    return np.array(armature.matrix_world @ armature.matrix_basis.inverted_safe(), np.float32)
-
-
-def _rest_in_parent(posed: PoseBone) -> Floats:
-    bone, rest = posed.bone, posed.bone.matrix_local
-    return np.array(bone.parent.matrix_local.inverted() @ rest if bone.parent else rest, np.float32)
 
 
 def _pose(
@@ -90,15 +85,14 @@ def _pose(
         turns = np.zeros((len(parents), 3, 3, len(positions[block])), np.float32)
         shifts = np.zeros_like(turns[:, 0])
         shifts[1:, 1] = np.array(joints.lengths)[:, None]
-        for node, (whole, rest, slides) in zip(linked, links, strict=True):
-            own = Transform(
-                whole.location[block], whole.rotation[block], whole.scale[block], whole.mode
+        for node, (own, rest, slides) in zip(linked, links, strict=True):
+            scaled = (
+                np.moveaxis(turns_of(own.rotation[block], own.mode), 0, -1) * own.scale[block].T
             )
-            scaled = np.moveaxis(own.turns, 0, -1) * own.scale.T
             turns[node] = np.einsum("ij,jkf->ikf", rest[:3, :3], scaled)
             shifts[node] = rest[:3, 3:]
             if slides:
-                shifts[node] += np.einsum("ij,fj->if", rest[:3, :3], own.location)
+                shifts[node] += np.einsum("ij,fj->if", rest[:3, :3], own.location[block])
         _, places = forward_kinematics(
             parents, np.moveaxis(turns, -1, 0), np.moveaxis(shifts, -1, 0)
         )

@@ -10,16 +10,15 @@ from bpy.types import FCurve
 from ...core.arrays import Floats
 from ...core.errors import TakecutError
 from ..jobs import Status, Steps
-from ..source import Source
+from ..keying import LINEAR
+from ..source import FEWEST_CAPTURED_KEYS, Source
 from ..timing import Grid
 
 Channel = tuple[str, int]
 """A curve's data path and array index."""
 
 READING = "Reading keys"
-_LINEAR = 1  # Keyframe.interpolation, as foreach_get gives it.
 _EVALUATIONS_PER_STEP = 10_000
-_MIN_CAPTURED_KEYS = 20
 _MAX_CAPTURED_STEP = 5.01  # 24 fps in a 120 fps scene. Keys further apart were set by hand.
 
 
@@ -43,7 +42,7 @@ class Keys:
 
 
 def _capture_step(frames: Floats) -> float:
-    if len(frames) < _MIN_CAPTURED_KEYS:
+    if len(frames) < FEWEST_CAPTURED_KEYS:
         return 1.0
     gaps = np.diff(frames.astype(np.float64))
     median = np.sort(gaps)[len(gaps) // 2]
@@ -104,4 +103,4 @@ def _is_polyline(fcurve: FCurve, values: Floats) -> bool:
         return True
     interpolations = np.empty(len(values), np.int32)
     fcurve.keyframe_points.foreach_get("interpolation", interpolations)
-    return bool((interpolations == _LINEAR).all())
+    return bool((interpolations == LINEAR).all())

@@ -65,6 +65,33 @@ def test_the_object_and_a_still_parent_place_the_take(rig, scene):
     assert_read_as_played(rig)
 
 
+def test_ik_on_a_control_moves_the_body(rig, scene):
+    bpy.ops.object.mode_set(mode="EDIT")
+    hand, control = rig.data.edit_bones["LeftHand"], rig.data.edit_bones.new("control")
+    control.head, control.tail = hand.tail, 2 * hand.tail - hand.head
+    control.parent, control.use_deform = hand, False
+    bpy.ops.object.mode_set(mode="OBJECT")
+    ik = rig.pose.bones["control"].constraints.new("IK")
+    ik.target, ik.chain_count = bpy.data.objects.new("target", None), 4
+    scene.collection.objects.link(ik.target)
+    assert_read_as_played(rig, by_keys=False)
+
+
+def test_a_constrained_rig_is_read_in_rest_position_too(rig):
+    rig.pose.bones[2].constraints.new("LIMIT_ROTATION")
+    posed = read(rig).take.values
+    rig.data.pose_position = "REST"
+    np.testing.assert_array_equal(read(rig).take.values, posed)
+    assert rig.data.pose_position == "REST"
+
+
+def test_a_second_fbx_import_leaves_the_rate_unknown(rig, scene):
+    rig.animation_data.action.name, scene.render.fps = "first|take", 50
+    assert read(rig).take.fps == 50
+    bpy.data.actions.new("second|take")
+    assert read(rig).take.fps is None
+
+
 def test_muted_curves_and_modifiers(rig):
     fcurves = scenes.source.find_source(rig).fcurves
     fcurves[3].mute = True

@@ -14,6 +14,11 @@ class Blender:
     executable: str
     profile: Path
 
+    @property
+    def environment(self):
+        inherited = {name: value for name, value in os.environ.items() if name != "TAKECUT_CACHE"}
+        return inherited | {"BLENDER_USER_RESOURCES": str(self.profile)}
+
     def run(self, *arguments, window=None):
         """Return the output. A `window` of (width, height) takes simulated events."""
         command = [self.executable]
@@ -21,11 +26,9 @@ class Blender:
             command += ["--enable-event-simulate", "--window-geometry", 0, 0, *window]
             if sys.platform == "linux" and "DISPLAY" not in os.environ:
                 command[:0] = ["xvfb-run", "-a", "-s", "-screen 0 {}x{}x24".format(*window)]
-        environment = {**os.environ, "BLENDER_USER_RESOURCES": str(self.profile)}
-        environment.pop("TAKECUT_CACHE", None)
         done = subprocess.run(
             list(map(str, [*command, *arguments])),
-            env=environment,
+            env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -93,6 +93,14 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
     assert len(list((tmp_path / "glb").iterdir())) == (1 if one_file else 3)
 
 
+def test_a_rig_under_an_empty_is_exported_in_its_place(short, scene, tmp_path):
+    short.parent = bpy.data.objects.new("holder", None)
+    scene.collection.objects.link(short.parent)
+    short.parent.location.x, short.parent.rotation_euler.z, short.parent.scale = 1, 1, (2, 2, 2)
+    bpy.ops.takecut.make_clips()
+    assert_round_trips(short, tmp_path)
+
+
 def test_watching_one_clip_does_not_freeze_the_export(short, tmp_path):
     bpy.ops.takecut.make_clips()
     short.animation_data.nla_tracks[clips(short)[1].name].is_solo = True

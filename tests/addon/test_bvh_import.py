@@ -1,0 +1,81 @@
+"""Blender's importer, given the whole file, is the slow twin."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+import pytest
+
+from tests.real_data import DATA, needs_real_data
+from tests.working_tree import module
+
+from . import scenes
+from .scenes import SAMPLE
+
+import_bvh = module("addon.bvh_import").import_bvh
+formats = module("core.formats.bvh")
+
+
+def channels(rig):
+    fcurves = scenes.source.find_source(rig).fcurves
+    return [(f.data_path, f.array_index, f.group.name, len(f.keyframe_points)) for f in fcurves]
+
+
+def matrices(rig, frames):
+    found = []
+    for frame in frames:
+        bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+        found.append([np.array(rig.matrix_world @ bone.matrix) for bone in rig.pose.bones])
+    return np.array(found)
+
+
+def assert_imported_as_blender_does(bvh, **options):
+    theirs = scenes.import_bvh(bvh, "theirs", use_fps_scale=True, **options)
+    ours = import_bvh(bvh, bpy.context.scene, **options).armature
+    assert channels(ours) == channels(theirs)
+    step = bpy.context.scene.render.fps / bvh.fps
+    frames = 1 + step * np.linspace(0, bvh.frames - 1, 9).round()
+    found, expected = matrices(ours, frames), matrices(theirs, frames)
+    np.testing.assert_allclose(found[..., :3], expected[..., :3], atol=2e-3)
+    size = np.ptp(expected[0, :, :3, 3], axis=0).max()
+    np.testing.assert_allclose(found[..., 3], expected[..., 3], atol=1e-3 * size)
+
+
+@pytest.mark.parametrize("options", [{}, {"global_scale": 3, "axis_forward": "Y", "axis_up": "X"}])
+def test_the_sample(options):
+    assert_imported_as_blender_does(replace(SAMPLE, values=SAMPLE.values[:200]), **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_channels_in_any_order(seed):
+    random = np.random.default_rng(seed)
+    kinds = formats.value.POSITIONS + formats.value.ROTATIONS
+    joints = tuple(
+        replace(j, channels=tuple(map(str, random.permutation(kinds)[: random.integers(7)])))
+        if j.name
+        else j
+        for j in SAMPLE.joints
+    )
+    values = random.uniform(-180, 180, (9, sum(len(joint.channels) for joint in joints)))
+    assert_imported_as_blender_does(replace(SAMPLE, joints=joints, values=values))
+
+
+@needs_real_data
+@pytest.mark.parametrize("path", sorted(DATA.glob("rigs/*.bvh")), ids=lambda path: path.stem)
+def test_files_from_many_exporters(path):
+    bvh = formats.read_bvh(path)
+    assert_imported_as_blender_does(replace(bvh, values=bvh.values[:40]))
+
+
+def test_angles_run_on_where_the_file_wraps(scene):
+    values = SAMPLE.values[:100].copy()
+    values[:, 3:6] = 0
+    values[:, 4] = (np.arange(100) * 20 + 180) % 360 - 180
+    for fcurve in import_bvh(replace(SAMPLE, values=values), scene).fcurves[3:6]:
+        assert np.abs(np.diff([key.co.y for key in fcurve.keyframe_points])).max() < 0.5
+
+
+def test_a_quote_in_a_name_leaves_its_bone_moving(scene):
+    joints = (replace(SAMPLE.joints[0], name='the"hips'), *SAMPLE.joints[1:])
+    rig = import_bvh(replace(SAMPLE, joints=joints), scene).armature
+    assert np.ptp(scenes.poses(rig, [1, 100])[:, 0], axis=0).max() > 1
