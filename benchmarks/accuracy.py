@@ -3,6 +3,8 @@
 TAKECUT_DATA=... python benchmarks/accuracy.py
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -81,6 +83,42 @@ def invariance() -> None:
     show("scaled, turned, moved, Z up, unnamed: cuts within 0.1 s", score.recall)
 
 
+def faulty(take: Take) -> Iterator[tuple[str, Take, np.ndarray]]:
+    """Yield each fault, a take with it, and the clean take's frame for each of that one's."""
+    frames, chance = np.arange(take.frames), np.random.default_rng(0)
+    at, few = (
+        chance.integers(take.frames // 10, take.frames * 9 // 10),
+        1 + int(take.fps or 0) // 60,
+    )
+    jolt = np.ptp(take.values[0], axis=0).max()
+    for fault, kept, where, added in (
+        ("a stray pose put first", np.append(0, frames), 0, jolt),
+        ("a few frames of NaN", frames, slice(at, at + few), np.nan),
+        ("a spike", frames, at, jolt),
+        ("the last row cut off", frames[:-1], 0, 0),
+        ("a few rows deleted", np.delete(frames, slice(at, at + few)), 0, 0),
+    ):
+        values = take.values[kept]
+        values[where] += added
+        yield fault, replace(take, values=values), kept
+
+
+def faults() -> None:
+    scores = defaultdict(lambda: [metrics.CutScore(), metrics.CutScore()])
+    for folder in ("actions", "actions-other-rig", "unlabelled", "moves", "moves-kinect"):
+        for path, take in takes(folder).items():
+            clean = results(folder)[path]
+            for fault, spoilt, frames in faulty(take):
+                found = takecut.segment(spoilt)
+                for index, level in enumerate(("actions", "moves")):
+                    before, after = (metrics.cuts_of(getattr(s, level)) for s in (clean, found))
+                    scores[fault][index] += metrics.cuts_within(
+                        before, frames[after], clean.fps / 4
+                    )
+    for fault, both in scores.items():
+        show(f"{fault}: F within 0.25 s of the clean actions, moves", *(s.f for s in both))
+
+
 def resampled(take: Take, fps: float) -> Take:
     at = np.arange(0, take.frames - 1, (take.fps or fps) / fps)
     before, share = at.astype(int), (at % 1)[:, None, None]
@@ -141,5 +179,13 @@ def across_takes() -> None:
 
 
 if __name__ == "__main__":
-    for part in (labels, single_activities, confidence, invariance, unknown_rate, across_takes):
+    for part in (
+        labels,
+        single_activities,
+        confidence,
+        invariance,
+        faults,
+        unknown_rate,
+        across_takes,
+    ):
         part()

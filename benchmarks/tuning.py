@@ -21,6 +21,7 @@ from takecut.auto import actions, gaussians, merging, moves, rests
 MODULES = (actions, gaussians, merging, moves, rests)
 ACTION_CONSTANTS = {
     "CLASS_COST": (11.5, 13, 16, 18),
+    "STARTING_SECONDS": ((1.7, 2.3), (2.0, 3.0)),
     "CUT_COST": (3, 5),
     "FLOOR": (0.013, 0.02),
     "SHARED_VARIANCE": (0.04, 0.09),

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import Cancelled, TakecutError
-from .progress import Progress, ignore, part
+from .progress import Progress, ignore, part, parts
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -83,10 +83,8 @@ def segment_together(
     else:
         from .linking import link
 
-        alone = []
-        for done, source in enumerate(sources):
-            step = part(progress, done / len(sources), (done + 1) / len(sources))
-            alone.append(segment(source, progress=step, **{**settings, "classes": None}))
+        each, steps = {**settings, "classes": None}, parts(progress, len(sources))
+        alone = [segment(s, progress=step, **each) for s, step in zip(sources, steps, strict=True)]
         found = link(alone, chosen.classes)
     return found if vocabulary is None else [vocabulary.apply(one) for one in found]
 

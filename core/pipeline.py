@@ -13,7 +13,7 @@ from .formats import read_take
 from .gphsmm import method as gphsmm
 from .naming import name_classes
 from .progress import Progress
-from .repair import repaired
+from .repair import leading_frames, repaired
 from .segmentation import Levels, Segment, Segmentation, Segments
 from .settings import Settings
 from .take import Take
@@ -26,11 +26,16 @@ _FEWEST_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Prepared:
-    """A take's motion from source frame `start` on, without the bulk of its joint positions."""
+    """A take from source frame `start` on, without the bulk of its joint positions.
+
+    Its motion begins `lead` frames later, after any reference pose, so that such a pose changes
+    nothing else.
+    """
 
     name: str
     motion: Motion
     start: int
+    lead: int
     repairs: tuple[str, ...]
 
 
@@ -47,8 +52,10 @@ def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
         fewest = max(_FEWEST_FRAMES, round(_FEWEST_SECONDS * (take.fps or 0)))
         if take.frames < fewest:
             raise TakecutError(f"too short to cut: it needs {fewest} frames and has {take.frames}")
-        take = repaired(take, start)
-        return Prepared(take.name, Motion.of(take, settings.bones), start, take.repairs)
+        mended = repaired(take, start)
+        lead = min(leading_frames(take, mended), take.frames - fewest)
+        motion = Motion.of(replace(mended, values=mended.values[lead:]), settings.bones)
+        return Prepared(take.name, motion, start, lead, mended.repairs)
     except TakecutError as error:
         name = take.name if isinstance(source, Take) else Path(source).name
         raise TakecutError(f"{name}: {error}") from None
@@ -72,9 +79,9 @@ def finish(
     names = name_classes([take.motion for take in takes], drafts)
     results = []
     for take, draft in zip(takes, drafts, strict=True):
-        motion = take.motion
+        motion, offset = take.motion, take.start + take.lead
         details = {
-            detail: Levels(*(_segments(level, names[detail], take.start) for level in levels))
+            detail: Levels(*(_segments(level, names[detail], take) for level in levels))
             for detail, levels in sorted(draft.details.items())
         }
         shown = details[min(details, key=lambda detail: abs(detail - settings.detail))]
@@ -91,14 +98,14 @@ def finish(
                 fps_guessed=motion.fps_guessed,
                 detail=settings.detail,
                 details=details,
-                curves={key: replace(c, start=c.start + take.start) for key, c in curves.items()},
+                curves={key: replace(c, start=c.start + offset) for key, c in curves.items()},
                 repairs=take.repairs,
             )
         )
     return results
 
 
-def _segments(tiling: Tiling, names: dict[int, str], offset: int) -> Segments:
-    bounds = (tiling.bounds + offset).tolist()
+def _segments(tiling: Tiling, names: dict[int, str], take: Prepared) -> Segments:
+    bounds = [take.start, *(tiling.bounds[1:] + take.start + take.lead).tolist()]
     labels = [names[label] for label in tiling.classes.tolist()]
     return tuple(map(Segment, bounds[:-1], bounds[1:], labels, tiling.confidence.round(3).tolist()))

@@ -56,6 +56,14 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
     return replace(take, values=flat.reshape(take.values.shape), repairs=(*take.repairs, *notes))
 
 
+def leading_frames(take: Take, mended: Take) -> int:
+    """Return how many frames come before the motion, given what `repaired` made of the take."""
+    before, after = (
+        one.values[:_CONTEXT_FRAMES].reshape(-1, one.values[0].size) for one in (take, mended)
+    )
+    return int(np.argmax(((before == after) | np.isnan(before)).all(axis=1)))
+
+
 def _wrapping(series: Floats) -> dict[int, float]:
     """Return the period of each column that leaps a whole turn, and otherwise moves smoothly."""
     periods = {}

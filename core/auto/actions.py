@@ -10,7 +10,7 @@ from ..components import principal_axes
 from ..draft import Tiling
 from ..errors import TakecutError
 from ..features import VELOCITY_SECONDS, Motion
-from ..progress import Progress, part
+from ..progress import Progress, parts
 from ..settings import Settings
 from .decode import decode
 from .gaussians import FLOOR, Samples, description_length, joining_costs, whiteners
@@ -22,8 +22,11 @@ VELOCITY_WEIGHT = 0.5
 SHARED_VARIANCE = 0.06
 """Every class also gets this share of the take's variance, so wide gestures split no action."""
 
-_STARTING_SECONDS = (1.5, 2.2)
-"""The search starts from one class per this long, once for each, and keeps the better result."""
+STARTING_SECONDS = (1.8, 2.6)
+"""The search starts from one class per this long, once for each, and keeps the better result.
+
+Both are above the shortest action, or no first cut would have room to move.
+"""
 _BRIEFEST_SECONDS = 0.5
 _TYPICAL_SECONDS = 3.5
 _WINDOW_SECONDS = 40.0
@@ -54,16 +57,14 @@ def find_actions(
     samples = action_samples(motion)
     least = (settings.min_seconds or 0) * motion.rate if settings.level == "actions" else 0
     settle = partial(_settled, samples, max(1, round(least or SHORTEST_SECONDS * motion.rate)))
-    if (settings.classes or 1) > max(1, len(samples) / motion.rate / _BRIEFEST_SECONDS):
-        raise TakecutError(f"the take is too short for {settings.classes} classes of action")
+    classes = settings.classes or 1
+    if classes > max(1, len(samples) / motion.rate / _BRIEFEST_SECONDS):
+        raise TakecutError(f"the take is too short for {classes} classes of action")
     searches = []
-    for index, seconds in enumerate(_STARTING_SECONDS):
-        count = max(round(len(samples) / motion.rate / seconds), settings.classes or 1)
-        bounds = np.unique(np.arange(count + 1) * len(samples) // count)
-        runs = Runs(bounds, np.arange(len(bounds) - 1))
-        if (settled := settle(runs)).count >= (settings.classes or 1):
+    for seconds, step in zip(STARTING_SECONDS, parts(progress, len(STARTING_SECONDS)), strict=True):
+        runs = _even_runs(len(samples), min(seconds * motion.rate, len(samples) / classes))
+        if (settled := settle(runs)).count >= classes:
             runs = settled
-        step = part(progress, index / len(_STARTING_SECONDS), (index + 1) / len(_STARTING_SECONDS))
         searches.append(dict(merge_by_detail(samples, runs, settle, settings, step)))
     best = {
         detail: min((found[detail] for found in searches), key=partial(_cost, samples, detail))
@@ -73,6 +74,13 @@ def find_actions(
         runs: _placed(motion, samples, runs, cut_scores, least) for runs in set(best.values())
     }
     return {detail: placed[runs] for detail, runs in best.items()}
+
+
+def _even_runs(samples: int, length: float) -> Runs:
+    """A class for each piece. The last takes up the rest, so the take's end moves no other."""
+    starts = np.rint(np.arange(max(1, round(samples / length))) * length).astype(np.int64)
+    bounds = np.unique(np.append(starts, samples))
+    return Runs(bounds, np.arange(len(bounds) - 1))
 
 
 def _cost(samples: Samples, detail: int, runs: Runs) -> float:

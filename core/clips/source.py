@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..body import Body, find_body
-from ..repair import repaired
+from ..repair import leading_frames, repaired
 from ..take import Take
 from .feet import find_planted
 from .ground import Ground, Path
@@ -43,7 +43,7 @@ class Source:
     def first_frame(self) -> int:
         """Where the motion starts, after any reference pose."""
         opening = self._take(min(self.frames, _OPENING_FRAMES))
-        return int(np.argmax((repaired(opening).values == opening.values).all(axis=(1, 2))))
+        return leading_frames(opening, repaired(opening))
 
     @cached_property
     def body(self) -> Body:

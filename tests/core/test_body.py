@@ -64,7 +64,8 @@ def test_the_result_does_not_depend_on_how_the_rig_is_set_up(change):
 def test_fingers_do_not_outvote_the_body(bones):
     found = takecut.segment(sample(bones=bones)[0])
     assert labels(found.actions) == labels(segmented().actions)
-    assert starts(found.actions) == pytest.approx(starts(segmented().actions), abs=12)
+    # The idle is eased into and out of, so its cuts have half a second of play.
+    assert starts(found.actions) == pytest.approx(starts(segmented().actions), abs=30)
 
 
 def test_a_mirrored_take_waves_the_other_arm():

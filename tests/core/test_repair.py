@@ -36,6 +36,15 @@ def test_a_leading_t_pose_is_ignored(fps):
     assert (take.values[0] == take.values[1]).all()
 
 
+@pytest.mark.parametrize("method", ["auto", "ts-wmcs"])
+def test_a_t_pose_put_first_only_shifts_the_cuts(method):
+    bvh = sample_bvh(3, fps=30)[0]
+    posed = replace(bvh, values=np.vstack([np.zeros_like(bvh.values[:1]), bvh.values]))
+    clean, found = (takecut.segment(one.take(), method=method).moves for one in (bvh, posed))
+    assert found[0].start == 0
+    assert [(m.end - 1, m.label) for m in found] == [(m.end, m.label) for m in clean]
+
+
 def test_a_joint_that_was_never_seen_sits_on_its_parent():
     take = sample(bones=41)[0]
     values = take.values.copy()
