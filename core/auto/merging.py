@@ -20,6 +20,9 @@ _DETAIL_FACTOR = 1.4
 
 _JOINED_A_ROUND = 8
 """One pair for every this many classes."""
+_FEW_CLASSES, _RESETTLE = 48, 0.9
+"""In a long take most joins are of classes that never meet, which moves few cuts. So among more
+than a few classes, the cuts settle again only when this share of them is left."""
 _LOOKALIKES = 8
 _LOOKALIKE_SPAN = 1024
 
@@ -54,7 +57,7 @@ def merge_by_detail(
     samples: Samples, runs: Runs, settle: Settle, settings: Settings, progress: Progress
 ) -> Iterator[tuple[int, Runs]]:
     """Yield what is left at each value of Detail, from the finest to the coarsest."""
-    first_count = runs.count
+    first_count, settled_segments = runs.count, len(runs.classes)
     pairs, costs = _candidates(samples, runs)
     for detail in reversed(DETAILS):
         limit, fewest = class_cost(detail), 1
@@ -64,8 +67,10 @@ def merge_by_detail(
             most = min(1 + runs.count // _JOINED_A_ROUND, runs.count - fewest)
             cheap = np.argsort(costs, kind="stable")[: np.count_nonzero(costs < limit)]
             runs = _joined(runs, pairs[cheap[: 2 * most - 1]], most)
-            settled = settle(runs)
-            runs = settled if settled.count >= fewest else runs
+            if runs.count <= _FEW_CLASSES or len(runs.classes) < _RESETTLE * settled_segments:
+                settled = settle(runs)
+                runs = settled if settled.count >= fewest else runs
+                settled_segments = len(runs.classes)
             pairs, costs = _candidates(samples, runs)
             progress(1 - runs.count / first_count)
         yield detail, runs
