@@ -1,4 +1,4 @@
-"""Turning the rows of a BVH file into numbers, which is most of the work of reading one."""
+"""Between the rows of a BVH file and numbers, which is most of the work of reading and writing."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ LARGEST = 1e12
 """No length or angle is this large: exporters write such values for a marker that they lost."""
 
 _NEWLINE, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E, _SMALL_E = b"\n +,-.09Ee"
+_SMALL_N, _SMALL_A = b"na"
+_LONGEST_WORD = len(f"{-LARGEST:.6f} ")
 _TENTHS = 10.0 ** -np.arange(-64, 65)
 
 
@@ -74,3 +76,38 @@ def _parse(letters: NDArray[np.uint8], values: Floats, counts: Ints) -> tuple[in
         values[words] = value * (1 - 2 * negative)
         words += 1
     return words, lines
+
+
+def format_lines(values: Floats) -> str:
+    """Return a line for each row, with six decimals to a value, and "nan" for one that is lost."""
+    letters = np.empty(values.size * _LONGEST_WORD, np.uint8)
+    length = _format(np.ascontiguousarray(values, np.float32), letters)
+    return str(letters[:length].data, "ascii")
+
+
+@kernel
+def _format(values: Floats, letters: NDArray[np.uint8]) -> int:
+    at = 0
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            value = np.float64(values[row, column])
+            if abs(value) < LARGEST:
+                letters[at] = _MINUS
+                at += int(value < 0)
+                millionths = np.uint64(np.rint(abs(value) * 1e6))
+                digits, rest = 7, millionths // np.uint64(10**7)
+                while rest:
+                    digits, rest = digits + 1, rest // np.uint64(10)
+                for place in range(digits):
+                    letters[at + digits - place - (place >= 6)] = np.uint64(
+                        _ZERO
+                    ) + millionths % np.uint64(10)
+                    millionths //= np.uint64(10)
+                letters[at + digits - 6] = _POINT
+                at += digits + 1
+            else:
+                letters[at], letters[at + 1], letters[at + 2] = _SMALL_N, _SMALL_A, _SMALL_N
+                at += 3
+            letters[at] = _SPACE if column + 1 < values.shape[1] else _NEWLINE
+            at += 1
+    return at

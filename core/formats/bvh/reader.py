@@ -46,9 +46,11 @@ def _read_frames(
     width = sum(len(joint.channels) for joint in header.joints)
     if width == 0:
         raise TakecutError("no joint has channels, so nothing moves")
-    if header.frames and 2 * width * header.frames <= size:  # else the count cannot be true
-        check_size(header.frames, len(header.joints))
-    blocks, lengths, numbers = [], [], []
+    declared = header.frames or 0
+    expected = declared if 2 * width * declared <= size else 0  # else the count cannot be true
+    check_size(expected, len(header.joints))
+    table, filled = np.empty(expected * width, np.float32), 0
+    lengths, numbers = [], []
     line, frames, done = header.lines + 1, 0, 0
     while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
         if "," in text and _COMMA_AFTER_DECIMALS.search(text):
@@ -61,7 +63,10 @@ def _read_frames(
             has_number = np.logical_or.reduceat(~np.isnan(values), starts)
             rows = rows[whole | has_number]  # any other line is a remark
             values = values[np.repeat(counts == width, counts)]
-        blocks.append(values.reshape(-1, width))
+        if filled + len(values) > len(table):
+            table = np.resize(table, 2 * filled + len(values))
+        table[filled : filled + len(values)] = values
+        filled += len(values)
         lengths.append(counts[rows])
         numbers.append(line + rows)
         line, frames, done = line + len(counts), frames + len(rows), done + len(text)
@@ -69,7 +74,8 @@ def _read_frames(
         progress(min(done / max(size, 1), 1))
     if frames == 0:
         raise TakecutError("has no frames")
-    return _mend(np.concatenate(blocks), np.concatenate(lengths), np.concatenate(numbers))
+    whole_rows = table[:filled].reshape(-1, width)
+    return _mend(whole_rows, np.concatenate(lengths), np.concatenate(numbers))
 
 
 def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[str]]:

@@ -1,9 +1,11 @@
 """Writing a BVH file in the strict form that every importer takes, Blender's included."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
+from .numbers import format_lines
 from .value import ROTATIONS, Bvh, Joint
 
 _ROWS_AT_ONCE = 1024
@@ -13,14 +15,15 @@ def bvh_text(bvh: Bvh) -> str:
     """Return the file. A joint that turns about one or two axes gains the others, at zero."""
     timing = ["MOTION", f"Frames: {bvh.frames}", f"Frame Time: {1 / bvh.fps:.9f}", ""]
     parts = ["\n".join([*_hierarchy(bvh.joints), *timing])]
-    fields = [
-        field
-        for joint in bvh.joints
-        for field in ["%.6f"] * len(joint.channels) + ["0"] * len(_missing_rotations(joint))
+    places = [
+        end
+        for joint, end in zip(
+            bvh.joints, accumulate(len(j.channels) for j in bvh.joints), strict=True
+        )
+        for _ in _missing_rotations(joint)
     ]
-    row = " ".join(fields) + "\n"
     for rows in np.split(bvh.values, range(_ROWS_AT_ONCE, bvh.frames, _ROWS_AT_ONCE)):
-        parts.append(row * len(rows) % tuple(rows.ravel().tolist()))
+        parts.append(format_lines(np.insert(rows, places, 0, axis=1) if places else rows))
     return "".join(parts)
 
 

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
 from takecut import TakecutError
 from takecut.formats import read_take
 from takecut.formats.bvh import Bvh, Joint, bvh_text, read_bvh
-from takecut.formats.bvh.numbers import LARGEST, parse_lines
+from takecut.formats.bvh.numbers import LARGEST, format_lines, parse_lines
 from takecut.formats.bvh.value import POSITIONS, ROTATIONS
 from takecut.sample import sample_bvh
 from tests.real_data import DATA, needs_real_data
@@ -234,6 +235,17 @@ def test_the_kernel_reads_numbers_as_python_does(lines):
     assert counts.tolist() == list(map(len, lines))
     expected = [naive_number(word) for words in lines for word in words]
     assert_allclose(values, expected, rtol=2e-7, atol=1e-16)
+
+
+@seeded
+@given(arrays(np.float32, array_shapes(min_dims=2, max_dims=2)))
+def test_the_kernel_writes_numbers_as_python_does(values):
+    def word(value):
+        return f"{value + 0:.6f}" if abs(value) < LARGEST else "nan"
+
+    assert format_lines(values) == "".join(
+        " ".join(map(word, row)) + "\n" for row in values.tolist()
+    )
 
 
 @needs_real_data
