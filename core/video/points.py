@@ -1,6 +1,8 @@
 """Spatio-temporal interest points: corners in space and time, and the gradients around them."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
@@ -9,10 +11,13 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from ..arrays import Floats, Ints
+from ..cores import cores
 
 Image = NDArray[Any]
+Described = tuple[Ints, NDArray[np.uint8]]
 
 _CHUNK = 64
+_MOST_THREADS = 4  # decoding keeps no more than these busy
 # Frames that a point depends on, to either side: smoothing 1, derivative 1, window 2, peak 1.
 _MARGIN = 5
 _BLUR_PIXELS, _WINDOW_PIXELS = 1.0, 2.5
@@ -33,16 +38,25 @@ _TURNED = (_DIRECTIONS // 2 - np.arange(_DIRECTIONS)) % _DIRECTIONS
 _MIRROR = np.arange(DESCRIPTOR_SIZE).reshape(2, 2, -1, _DIRECTIONS)[:, ::-1, :, _TURNED].ravel()
 
 
-def described_points(frames: Iterable[Image]) -> tuple[Ints, NDArray[np.uint8]]:
+def described_points(frames: Iterable[Image]) -> Described:
     """Return the frame of each interest point, in order, and its descriptor."""
-    times, descriptors = [np.zeros(0, np.int64)], [np.zeros((0, DESCRIPTOR_SIZE), np.uint8)]
-    for first, volume in _chunks(iter(frames)):
-        slopes = gradients(volume)
-        points = interest_points(cornerness(slopes))
-        times.append(first + points[0] + _MARGIN)
-        frame, row, column = points
-        descriptors.append(describe(slopes, np.array([frame + 3, 2 * row, 2 * column])))
+    found: list[Described] = [(np.zeros(0, np.int64), np.zeros((0, DESCRIPTOR_SIZE), np.uint8))]
+    workers = min(cores(), _MOST_THREADS)
+    with ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[Described]] = deque()  # few, or the whole video would wait in memory
+        for chunk in _chunks(iter(frames)):
+            if len(pending) == workers:
+                found.append(pending.popleft().result())
+            pending.append(pool.submit(_described, *chunk))
+        found += (future.result() for future in pending)
+    times, descriptors = zip(*found, strict=True)
     return np.concatenate(times), np.concatenate(descriptors)
+
+
+def _described(first: int, volume: Floats) -> Described:
+    slopes = gradients(volume)
+    frame, row, column = interest_points(cornerness(slopes))
+    return first + frame + _MARGIN, describe(slopes, np.array([frame + 3, 2 * row, 2 * column]))
 
 
 def _chunks(frames: Iterator[Image]) -> Iterator[tuple[int, Floats]]:
