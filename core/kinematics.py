@@ -85,6 +85,13 @@ def matrix_to_quaternion(matrices: Floats) -> Floats:
     return np.where(quaternions[..., :1] < 0, -quaternions, quaternions)
 
 
+def continuous_quaternions(quaternions: Floats) -> Floats:
+    """Sign the quaternions (frames, ..., 4) so that each is the short way from the one before."""
+    flipped = np.zeros(quaternions.shape[:-1], bool)
+    flipped[1:] = np.logical_xor.accumulate((quaternions[1:] * quaternions[:-1]).sum(-1) < 0)
+    return np.where(flipped[..., None], -quaternions, quaternions)
+
+
 def axis_angle_to_matrix(axes: Floats, angles: Floats) -> Floats:
     """Turn by `angles` (...) about `axes` (..., 3) of any length. A zero axis is no rotation."""
     half = np.asarray(angles)[..., None] / 2

@@ -40,9 +40,7 @@ class Columns:
         if self.mode in kinematics.EULER_ORDERS:
             angles = kinematics.matrix_to_euler(turns, self.mode)
             return kinematics.continuous_euler(angles, self.mode)
-        quaternions = kinematics.matrix_to_quaternion(turns)
-        flips = np.sum(quaternions[1:] * quaternions[:-1], axis=-1) < 0
-        quaternions[1:][np.logical_xor.accumulate(flips)] *= -1
+        quaternions = kinematics.continuous_quaternions(kinematics.matrix_to_quaternion(turns))
         if self.mode == "QUATERNION":
             return quaternions
         sines = np.linalg.norm(quaternions[..., 1:], axis=-1, keepdims=True)

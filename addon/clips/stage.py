@@ -1,23 +1,22 @@
-"""A scene that holds only a character and some clips, so that exporters see nothing else."""
+"""A scene that holds only a character, so that exporters see nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
 import bpy
-from bpy.types import Action, Object, Scene
+from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ..framing import set_rate
 from ..reading.evaluated import posing
 from ..reading.joints import parent_space
 from ..views.strips import remove_track
-from . import library
 
 
 @contextmanager
-def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[Object]:
-    """Make the context a scene at the clips' rate, with a copy of the armature that plays them."""
+def staged(armature: Object, rate: float, meshes: bool) -> Iterator[Object]:
+    """Make the context a scene at this rate, with a copy of the armature that plays nothing."""
     worn = [o for o in bpy.context.scene.objects if meshes and _is_worn(o, armature)]
     with ExitStack() as undo:
         scene = bpy.data.scenes.new("Clips")
@@ -36,9 +35,7 @@ def staged(armature: Object, clips: Sequence[Action], meshes: bool) -> Iterator[
         for original, copy in copies.items():
             if original.parent and original.parent not in copies:
                 _hang_from_empty(copy, original, scene, undo)
-        for action in clips:
-            library.stash(copies[armature], action, mute=False)
-        set_rate(scene, clips[0].takecut_clip.rate)
+        set_rate(scene, rate)
         scene.frame_start = scene.frame_current = 0
         units = bpy.context.scene.unit_settings
         scene.unit_settings.system = units.system

@@ -15,11 +15,26 @@ edits = module("core.edits")
 
 
 def animations_in(path):
+    """Return each animation's (times, values) by the name of a node and the kind of channel."""
     data = path.read_bytes()
     (length,) = struct.unpack_from("<I", data, 12)
-    return sorted(
-        animation["name"] for animation in json.loads(data[20 : 20 + length])["animations"]
-    )
+    document = json.loads(data[20 : 20 + length])
+
+    def numbers(index):
+        accessor = document["accessors"][index]
+        view = document["bufferViews"][accessor["bufferView"]]
+        start = 28 + length + view["byteOffset"]
+        return np.frombuffer(data[start:][: view["byteLength"]], "<f4").reshape(
+            accessor["count"], -1
+        )
+
+    def channels(animation):
+        for channel in animation["channels"]:
+            target, sampler = channel["target"], animation["samplers"][channel["sampler"]]
+            key = document["nodes"][target["node"]]["name"], target["path"]
+            yield key, (numbers(sampler["input"]), numbers(sampler["output"]))
+
+    return {animation["name"]: dict(channels(animation)) for animation in document["animations"]}
 
 
 def import_file(path):
@@ -91,6 +106,38 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
     bpy.ops.takecut.make_clips(rate=rate)
     assert_round_trips(short, tmp_path, one_file=one_file)
     assert len(list((tmp_path / "glb").iterdir())) == (1 if one_file else 3)
+
+
+@pytest.mark.parametrize("object_moves", [False, True])
+def test_gltf_clips_hold_the_numbers_of_blenders_own_export(rig, tmp_path, object_moves):
+    rig.rotation_euler, rig.scale = (0.2, 0, 0.5), (2, 2, 2)
+    rig.pose.bones[3].constraints.new("LIMIT_ROTATION").use_limit_x = True
+    rig.pose.bones[4].scale = (1, 2, -3)
+    for frame in (1, 60) if object_moves else ():
+        rig.location.y = frame / 10
+        rig.keyframe_insert("location", frame=frame)
+    cut_evenly(rig, 2, 60)
+    bpy.ops.takecut.make_clips()
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "own.glb"), export_reset_pose_bones=False)
+    ours, theirs = (animations_in(tmp_path / f"{name}.glb") for name in ("sample", "own"))
+    assert list(ours) == [clip.name for clip in clips(rig)]
+    for name, channels in ours.items():
+        assert len(theirs[name]) >= 3 * len(rig.data.bones)
+        for key, (times, values) in theirs[name].items():
+            own_times, own = channels[key]
+            at_theirs = np.transpose([np.interp(times[:, 0], own_times[:, 0], v) for v in own.T])
+            if key[1] == "rotation":
+                at_theirs *= np.sign(np.sum(at_theirs * values, axis=1, keepdims=True))
+            np.testing.assert_allclose(at_theirs, values, atol=1e-4, err_msg=str(key))
+            assert own_times[-1] == pytest.approx(times[-1])
+
+
+def test_a_bone_may_share_the_armatures_name(rig, tmp_path):
+    rig.data.bones[0].name = rig.name
+    cut_evenly(rig, 2, 40)
+    bpy.ops.takecut.make_clips()
+    assert_round_trips(rig, tmp_path, kinds=["glb"])
 
 
 def test_a_rig_under_an_empty_is_exported_in_its_place(short, scene, tmp_path):
