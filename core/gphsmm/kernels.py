@@ -1,4 +1,4 @@
-"""The compiled loops of GP-HSMM. They call each other, so they share a file.
+"""The compiled loops of GP-HSMM. They share a file so that one checksum covers their vectors.
 
 A segmentation is two arrays: each sample's class (`labels`) and its place in its segment
 (`offsets`), so a segment starts where the offset is 0. K is the longest length, C the class count
@@ -14,7 +14,7 @@ from ..arrays import Floats, Ints
 from ..jit import kernel
 from .lanes import LANES, exp, fill, highest, load, log, store, where_above
 
-LANES_CHECKSUM = "3363ac24"
+LANES_CHECKSUM = "28af8fe4"
 """Of `lanes.py`. It makes this file change, and so compile again, whenever that one does."""
 
 SMOOTHING = 1.0
@@ -289,17 +289,39 @@ def trace(
                 mass = where_above(way, mass, way, mass) if greedy else mass + way
             store(enter, (0, c), where_above(mass, 0, log(mass) + cut_scores[t + 1], -np.inf))
 
-    # Backward. Each class is weighed by its transition into the one drawn just before.
-    weights = np.zeros(longest * classes)
-    peak, whole = -np.inf, 0.0
+    last = np.empty((longest, classes))
     for j in range(longest):
         for c in range(classes):
-            weights[j * classes + c] = score[j, c] + edges[1, j, c]
-            peak = max(peak, weights[j * classes + c])
+            last[j, c] = score[j, c] + edges[1, j, c]
+    return likelihood + _trace_back(last, ends, ended, transitions, dice, labels, offsets)
+
+
+@kernel
+def _trace_back(
+    last: Floats,
+    ends: Floats,
+    ended: Floats,
+    transitions: Floats,
+    dice: Floats,
+    labels: Ints,
+    offsets: Ints,
+) -> float:
+    """Draw the segments from the last to the first, and return the log of the sum over `last`.
+
+    Args:
+        last: (K, C) log weight of each offset and class at the last sample.
+        ends: (T, C or more) weight of a segment of each class that ends at each sample.
+        ended: The same shape: the offset that was drawn for that ending.
+    """
+    longest, classes = last.shape
+    greedy, weights = len(dice) == 0, last.reshape(longest * classes)
+    peak, whole = -np.inf, 0.0
+    for weight in weights:
+        peak = max(peak, weight)
     for i in range(len(weights)):
         weights[i] = np.exp(weights[i] - peak) if weights[i] > peak - _NEGLIGIBLE else 0.0
         whole += weights[i]
-    t = total - 1
+    t = len(labels) - 1
     state = _choose(weights, len(weights), -1.0 if greedy else dice[t, 1])
     offset, c = state // classes, state % classes
     while True:
@@ -307,7 +329,8 @@ def trace(
             labels[t], offsets[t] = c, j
             t -= 1
             if t < 0:
-                return likelihood + peak + (0.0 if greedy else np.log(whole))
+                return peak + (0.0 if greedy else float(np.log(whole)))
+        # Each class is weighed by its transition into the one drawn just before.
         for b in range(classes):
             weights[b] = ends[t, b] * transitions[b, c]
         c = _choose(weights, classes, -1.0 if greedy else dice[t, 1])
