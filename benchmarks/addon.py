@@ -14,7 +14,10 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "window"))
+HERE = Path(__file__).resolve().parent
+sys.path += [str(HERE), str(HERE.parent / "tests" / "window")]  # Blender adds neither
+
+from measure import timed  # noqa: E402
 
 FRAMES, BONES, FPS, SEGMENTS, REPEATS = 10_000, 31, 120, 2_000, 5
 # With no graphics card, drawing a large window would take longer than anything measured here.
@@ -45,12 +48,6 @@ def launch(executable):
 def report(what, *seconds):
     spread = f" (least {1000 * min(seconds):.1f})" if len(seconds) > 1 else ""
     print(f"| {what} | {1000 * median(seconds):.1f} ms{spread} |", flush=True)
-
-
-def timed(function, *arguments, **named):
-    start = time.perf_counter()
-    function(*arguments, **named)
-    return time.perf_counter() - start
 
 
 def import_take():

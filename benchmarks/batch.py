@@ -20,11 +20,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from measure import DATA, ROOT, chosen
+
 from takecut.cores import cores
 from takecut.formats.bvh import read_bvh
 
-ROOT = Path(__file__).resolve().parents[1]
-ACTIONS = Path(os.environ["TAKECUT_DATA"], "actions").resolve()
+ACTIONS = (DATA / "actions").resolve()
 FPS = 120
 
 
@@ -130,7 +131,6 @@ def install(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (speed, scale, kill, install)}
-    for name in sys.argv[1:] or jobs:
+    for part in chosen(speed, scale, kill, install):
         with tempfile.TemporaryDirectory() as folder:
-            jobs[name](Path(folder))
+            part(Path(folder))

@@ -1,20 +1,20 @@
-"""Seams, foot slide and drift of the loops in $TAKECUT_DATA/actions, and the time of 100 clips.
+"""Seams, foot slide and drift of the loops in $TAKECUT_DATA/actions.
 
-    python benchmarks/clips.py [--each] [--bpy PYTHON_WITH_BPY]
+    python benchmarks/clips.py [--each]
 
 Loops are searched in each labelled walk, jog and jumping jack: in the whole action, and round each
 single cycle. Lengths are in percent of body height, and a seam's is an RMS over the joints.
 """
 
 import argparse
-import os
-import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from labelled import truth
+from measure import DATA
 
 from takecut.arrays import Floats
 from takecut.clips.bvh import source_of
@@ -48,16 +48,12 @@ class Figures:
 def labelled(path: Path, source: Source, level: Level) -> Segmentation:
     """Return the published actions, with the labelled cycles as the only moves not excluded."""
 
-    def rows(kind: str) -> list[Segment]:
-        table = path.with_suffix(f".{kind}.csv").read_text().split()[1:]
-        return [Segment(int(a), int(b), label) for a, b, label in (r.split(",") for r in table)]
-
-    def tiled(given: list[Segment], cuts: set[int]) -> tuple[Segment, ...]:
+    def tiled(given: Sequence[Segment], cuts: set[int]) -> tuple[Segment, ...]:
         wanted = {(s.start, s.end): s for s in given if s.label.lower() in CYCLIC}
         spans = pairwise(sorted(cuts))
         return tuple(wanted.get(span, Segment(*span, "other", excluded=True)) for span in spans)
 
-    actions, cycles = rows("actions"), rows("cycles")
+    actions, cycles = truth(path), truth(path, "cycles")
     cuts = {0, *(frame for s in actions for frame in (s.start, s.end))}
     moves = tiled(cycles, cuts | {frame for s in cycles for frame in (s.start, s.end)})
     return Segmentation(path.stem, source.fps, tiled(actions, cuts), moves, level)
@@ -130,9 +126,8 @@ def loops(folder: Path, level: Level, rate: float | None) -> Iterator[tuple[Clip
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", action="store_true", help="print every loop")
-    parser.add_argument("--bpy", help="a Python with the bpy module, in which to time Make Clips")
     options = parser.parse_args()
-    folder = Path(os.environ["TAKECUT_DATA"]) / "actions"
+    folder = DATA / "actions"
     print("level, rate: loops; median seam at the boundaries -> searched; then the worst of each")
     levels: tuple[Level, ...] = ("actions", "moves")
     for level in levels:
@@ -151,9 +146,6 @@ def main() -> None:
             for clip, figures in results if options.each else ():
                 values = np.round(list(vars(figures).values()), 2) if figures else "no loop"
                 print(f"    {clip.name:28}{values} {clip.loop}")
-    if options.bpy:
-        command = [options.bpy, "-m", "benchmarks.clips_in_blender"]
-        subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 """How long Make Clips takes: 100 clips from 10,000 frames of 31 bones. Needs the bpy module.
 
-    python -m benchmarks.clips_in_blender
+    python benchmarks/clips_in_blender.py
 
 The baselines, in the same run, are Blender's own import of the take, and what a script would do
 without Takecut: bake each range with `anim_utils.bake_action`, timed on five ranges and scaled up.
 """
 
 import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+
+from measure import timed
 
 from tests import working_tree
 
@@ -24,12 +24,6 @@ CASES: dict[str, dict[str, object]] = {
 }
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def main() -> None:
     import bpy
     from bpy_extras import anim_utils
@@ -40,7 +34,7 @@ def main() -> None:
     bvh, _ = working_tree.module("core.sample").sample_bvh(fps=FPS, seconds=85, bones=31)
     bvh = replace(bvh, values=bvh.values[:FRAMES])
     print(f"Blender {bpy.app.version_string}")
-    print(f"{'import of the take':34}{seconds(partial(scenes.import_bvh, bvh)):6.2f} s")
+    print(f"{'import of the take':34}{timed(partial(scenes.import_bvh, bvh)):6.2f} s")
     rig, cuts = bpy.context.object, dict.fromkeys(range(0, FRAMES, FRAMES // CLIPS), "clip")
     segmentation = working_tree.module("core.edits").from_cuts("take", FPS, FRAMES, cuts)
     source = scenes.show(rig, segmentation).source
@@ -48,8 +42,8 @@ def main() -> None:
     for case, options in CASES.items():
         make, fresh, again = partial(bpy.ops.takecut.make_clips, **options), [], []
         for _ in range(3):
-            fresh.append(seconds(make))
-            again.append(seconds(make))
+            fresh.append(timed(make))
+            again.append(timed(make))
             assert len(library.clips_of(source)) == CLIPS
             library.remove(rig, library.clips_of(source))
         print(f"{case:34}{min(fresh):6.2f} s; in place of 100 earlier ones {min(again):.2f} s")
@@ -58,7 +52,7 @@ def main() -> None:
     switches.update(do_pose=True, do_location=True, do_rotation=True)
     bake = partial(anim_utils.bake_action, rig, action=None)
     bake = partial(bake, bake_options=anim_utils.BakeOptions(**switches))
-    baked = sum(seconds(partial(bake, frames=range(at, at + 100, 5))) for at in range(0, 500, 100))
+    baked = sum(timed(partial(bake, frames=range(at, at + 100, 5))) for at in range(0, 500, 100))
     print(f"{'bake_action, every fifth frame':34}{baked * CLIPS / 5:6.2f} s")
 
 

@@ -3,17 +3,16 @@
 python benchmarks/gphsmm.py [speed] [accuracy]
 """
 
-import os
-import sys
 from dataclasses import replace
 
 import numba
 import numpy as np
-from measure import DATA, best_seconds
+from labelled import truth
+from measure import DATA, best_seconds, chosen
 
 import takecut
 from takecut import metrics
-from takecut.formats.results import read_rows
+from takecut.cores import cores
 from takecut.gphsmm import GPHSMM
 from takecut.gphsmm.kernels import trace
 from takecut.gphsmm.lanes import LANES, fill, highest, load
@@ -37,7 +36,7 @@ def speed():
         whole = [np.concatenate(sequences * copies)]
         seconds = best_seconds(lambda whole=whole: WORKLOAD.fit(whole), 3)
         print(f"one sequence of {len(whole[0]):,} samples: {seconds * 1e3:.0f} ms")
-    for threads in sorted({1, os.cpu_count()}):
+    for threads in sorted({1, cores()}):
         model = replace(WORKLOAD, restarts=32, threads=threads)
         seconds = best_seconds(lambda model=model: model.fit(sequences), 10)
         print(f"32 chains on {threads} threads: {seconds * 1e3:.0f} ms")
@@ -84,7 +83,7 @@ def bare_loop(table, times):
 
 
 def accuracy():
-    truths = [read_rows(path.with_suffix(".actions.csv").read_text()) for path in PATHS]
+    truths = [truth(path) for path in PATHS]
     settings = {"fps": 4, "min_seconds": 2.5, "mean_seconds": 5, "max_seconds": 10, "restarts": 100}
     for classes in (11, 8, None):
         scores = []
@@ -92,7 +91,7 @@ def accuracy():
             found = takecut.segment_together(
                 PATHS, method="gp-hsmm", classes=classes, seed=seed, **settings
             )
-            pairs = [(truth, one.actions) for truth, one in zip(truths, found, strict=True)]
+            pairs = [(true, one.actions) for true, one in zip(truths, found, strict=True)]
             cuts = (metrics.cuts_within(*map(metrics.cuts_of, pair), 4) for pair in pairs)
             hamming, f = metrics.hamming(metrics.confusion(pairs)), sum(cuts, metrics.CutScore()).f
             scores.append((hamming, f, len({label for one in found for label in one.classes})))
@@ -104,5 +103,5 @@ def accuracy():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("speed", "accuracy"):
-        {"speed": speed, "accuracy": accuracy}[name]()
+    for part in chosen(speed, accuracy):
+        part()

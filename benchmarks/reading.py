@@ -4,17 +4,18 @@
     python benchmarks/reading.py [FILE]
 
 The default file is $TAKECUT_DATA/actions/86_01.bvh or, without that, a minute of the sample. Each
-time is the best of up to seven runs in one warm process. A peer that is not installed is skipped.
+time is the best of five runs in one warm process. A peer that is not installed is skipped.
 """
 
-import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+
+from measure import DATA, best_seconds
 
 from takecut.formats import read_take
 from takecut.formats.bvh import bvh_text, read_bvh
@@ -38,14 +39,9 @@ READERS: dict[str, dict[str, Reader]] = {
 }
 
 
-def best_seconds(reader: Reader, path: Path) -> float:
-    times: list[float] = []
-    while len(times) < 2 or (len(times) < 7 and sum(times) < 5):
-        started = time.process_time()
-        with redirect_stdout(None):  # some peers print warnings
-            reader(str(path))
-        times.append(time.process_time() - started)
-    return min(times)
+def seconds_of(reader: Reader, path: Path) -> float:
+    with redirect_stdout(None):  # some peers print warnings
+        return best_seconds(partial(reader, str(path)), 5)
 
 
 def main(path: Path) -> None:
@@ -53,10 +49,10 @@ def main(path: Path) -> None:
     megabytes = path.stat().st_size / 1e6
     print(f"{path.name}: {bvh.frames:,} frames, {bvh.values.shape[1]} channels, {megabytes:.1f} MB")
     for job, readers in READERS.items():
-        ours = best_seconds(readers["takecut"], path)
+        ours = seconds_of(readers["takecut"], path)
         for name, reader in readers.items():
             try:
-                seconds = ours if name == "takecut" else best_seconds(reader, path)
+                seconds = ours if name == "takecut" else seconds_of(reader, path)
             except ImportError:
                 print(f"{job:16} {name:26} not installed")
             else:
@@ -64,7 +60,7 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    real = Path(os.environ.get("TAKECUT_DATA", ""), "actions", "86_01.bvh")
+    real = DATA / "actions" / "86_01.bvh"
     if sys.argv[1:] or real.is_file():
         main(Path(sys.argv[1]) if sys.argv[1:] else real)
     else:

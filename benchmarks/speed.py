@@ -4,25 +4,29 @@
 
 The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` and
 `operator` time one warm call; `takecut` and `blender -c` time a whole process, start-up, reading
-and segmenting included. For the real window, see addon.py. Needs Linux and GNU time.
+and segmenting included. Calls from Python are the best of three, and the rest single runs. The last
+column is the most that ten times the length costs, between two neighbouring lengths, in time and in
+memory. For the real window, see addon.py. Needs Linux and GNU time.
 """
 
 import argparse
 import json
+import math
 import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))
+sys.path.append(str(Path(__file__).resolve().parent))  # Blender does not
+
+from measure import timed
 
 SIZES = {
     "10s": (10, 30),
@@ -52,6 +56,8 @@ BLENDER_FLAGS = FLAGS | {
 
 Figure = tuple[str, float, float]
 """A feature, its seconds, and the process's peak megabytes."""
+Cells = dict[str, tuple[float, float]]
+"""One feature's seconds and megabytes, by size."""
 Calls = Iterator[tuple[str, Callable[[], object]]]
 
 
@@ -117,17 +123,18 @@ def python_calls(inputs: Inputs) -> Calls:
 def operator_calls(inputs: Inputs) -> Calls:
     import bpy
 
-    def import_take() -> None:
+    def afresh(importer: Callable[..., object]) -> None:
         bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
-        bpy.ops.import_anim.bvh(filepath=str(inputs.take), update_scene_fps=True)
+        importer(filepath=str(inputs.take))
 
     def edit() -> None:
         bpy.context.scene.frame_set(102)
         operators.split()
 
     operators, out = bpy.ops.takecut, tempfile.mkdtemp(dir=inputs.take.parent)
-    import_take()
-    yield "read (Blender's own)", import_take
+    yield "baseline: Blender's import", partial(afresh, bpy.ops.import_anim.bvh)
+    yield "import and segment", partial(afresh, operators.import_and_segment)
+    afresh(operators.import_and_segment)
     for method in ("gp-hsmm", "ts-wmcs", "auto"):
         yield method, partial(operators.segment, method=method, fps=120)
     yield "edits", edit
@@ -136,7 +143,11 @@ def operator_calls(inputs: Inputs) -> Calls:
     yield "loops", partial(operators.make_clips, loops="cyclic", rate=30)
     operators.make_clips(rate=30)
     yield "clips", partial(operators.make_clips, loops="none", rate=30)
-    yield "export", partial(operators.export_clips, directory=out)
+    operators.make_clips(rate=30)
+    for kind in ("glb", "fbx", "bvh"):
+        yield f"export {kind}", partial(operators.export_clips, directory=out, kind=kind)
+    gltf = partial(bpy.ops.export_scene.gltf, filepath=f"{out}/own.glb")
+    yield "baseline: Blender's glTF export", gltf
     if inputs.video.exists():
         editor = bpy.context.scene.sequence_editor_create()
         strips = editor.strips if hasattr(editor, "strips") else editor.sequences
@@ -151,9 +162,7 @@ def time_calls(interface: str, only: str, warm_up: str, take: str) -> None:
         for feature, call in calls(Inputs(Path(path))):
             if re.search(only, feature):
                 Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
-                started = time.perf_counter()
-                call()
-                seconds = time.perf_counter() - started
+                seconds = min(timed(call) for _ in range(3 if interface == "python" else 1))
                 peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
                 print(json.dumps([feature, seconds, peak / 1000]) if path is take else "")
 
@@ -167,26 +176,34 @@ def processes(
     program: list[str], flags: dict[str, str], inputs: Inputs, only: str
 ) -> Iterator[Figure]:
     runs = {name: [inputs.take, *more.split()] for name, more in flags.items()}
-    for feature, arguments in (
-        runs | ({"video": [inputs.video]} if inputs.video.exists() else {})
-    ).items():
-        if re.search(only, feature):
-            with tempfile.TemporaryDirectory(dir=inputs.take.parent) as out:
-                words = [str(word).format(vocabulary=inputs.vocabulary) for word in arguments]
-                # GNU time reports the child's own peak; a fork of this process would inherit ours.
-                command = [
-                    "/usr/bin/time",
-                    "-f",
-                    "%e %M",
-                    *program,
-                    "segment",
-                    *words,
-                    "--out",
-                    out,
-                ]
-                said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-                seconds, peak = said.split()[-2:]
-                yield feature, float(seconds), int(peak) / 1000
+    if inputs.video.exists():
+        runs["video"] = [inputs.video]
+    # GNU time reports the child's own peak; a fork of this process would inherit ours.
+    measured = ["/usr/bin/time", "-f", "%e %M", *program, "segment"]
+    for feature in filter(partial(re.search, only), runs):
+        with tempfile.TemporaryDirectory(dir=inputs.take.parent) as out:
+            words = [str(word).format(vocabulary=inputs.vocabulary) for word in runs[feature]]
+            command = [*measured, *words, "--out", out]
+            said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+            seconds, peak = said.split()[-2:]
+            yield feature, float(seconds), int(peak) / 1000
+
+
+def growth(cells: Cells) -> str:
+    """Return the worst factors, in time and memory, scaled to ten times the length."""
+    lengths = sorted((SIZES[size][0], *cells[size]) for size in cells if SIZES[size][1] == 30)
+    steps = [
+        [(more / less) ** (1 / math.log10(long / short)) for less, more in zip(a, b, strict=True)]
+        for (short, *a), (long, *b) in pairwise(lengths)
+    ]
+    return ", ".join(f"{max(factors):.1f}" for factors in zip(*steps, strict=True))
+
+
+def print_table(interface: str, rows: dict[str, Cells], sizes: list[str]) -> None:
+    print(f"\n| {interface} | {' | '.join(sizes)} | Tenfold |\n{'|---' * (2 + len(sizes))}|")
+    for feature, cells in rows.items():
+        texts = ("{:.3g} ({:.0f})".format(*cells[size]) if size in cells else "" for size in sizes)
+        print(f"| {feature} | {' | '.join(texts)} | {growth(cells)} |")
 
 
 def main() -> None:
@@ -221,15 +238,10 @@ def main() -> None:
                 figures["blender -c"] = processes(command, BLENDER_FLAGS, inputs, options.only)
             for interface, some in figures.items():
                 for feature, seconds, megabytes in some:
-                    tables[interface][feature][size] = f"{seconds:.3g} s, {megabytes:.0f} MB"
-                    print(
-                        size, interface, feature, tables[interface][feature][size], file=sys.stderr
-                    )
+                    tables[interface][feature][size] = seconds, megabytes
+                    print(size, interface, feature, f"{seconds:.3g} s", file=sys.stderr)
     for interface, rows in tables.items():
-        print(f"\n| `{interface}` |", *(f"{size} |" for size in options.sizes))
-        print("|---" * (1 + len(options.sizes)) + "|")
-        for feature, cells in rows.items():
-            print(f"| {feature} |", *(f"{cells.get(size, '')} |" for size in options.sizes))
+        print_table(interface, rows, options.sizes)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """TS-WMCS on real takes: beside its comparators, under each reading of the paper, and for speed.
 
-python benchmarks/tswmcs.py [accuracy] [readings] [prior] [speed] [video]
+python benchmarks/tswmcs.py [accuracy] [readings] [speed] [video]
 """
 
-import sys
 import tracemalloc
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,19 +11,16 @@ from pathlib import Path
 
 import numpy as np
 from comparators import lpp_error, pca_error, ppca_cuts
-from measure import DATA, best_seconds
+from labelled import move_ious, takes, truth
+from measure import DATA, best_seconds, chosen
 
 import takecut
 from takecut import Settings, metrics, pipeline
-from takecut.auto.actions import find_actions
-from takecut.auto.rests import Rests
-from takecut.formats import read_take
-from takecut.formats.results import read_rows
 from takecut.progress import ignore
 from takecut.sample import sample_bvh
 from takecut.smoothing import at_bounds, smoothed
 from takecut.tswmcs import bottom_up, local_warp, select_cuts
-from takecut.tswmcs.method import ACTION_DELTA, MOVE_DELTA, Outline
+from takecut.tswmcs.method import ACTION_DELTA, Outline
 from takecut.tswmcs.scores import cut_scores, envelope
 
 EPSILON = Settings().epsilon
@@ -36,14 +32,9 @@ class Case:
 
     path: Path
 
-    def labels(self, kind):
-        path = self.path.with_suffix(f".{kind}.csv")
-        return read_rows(path.read_text()) if path.exists() else None
-
-    @cached_property
+    @property
     def take(self):
-        rate = self.path.with_name("fps")
-        return read_take(self.path, fps=float(rate.read_text()) if rate.exists() else None)
+        return takes(self.path.parent.name)[self.path]
 
     @cached_property
     def motion(self):
@@ -73,17 +64,18 @@ class Case:
 
 @cache
 def cases(folder):
-    return [Case(p) for p in sorted((DATA / folder).iterdir()) if p.suffix in (".bvh", ".txt")]
+    return list(map(Case, takes(folder)))
 
 
 def scored(find, folder="actions"):
     """Return pooled scores: of cuts within 1 s, and of cuts in the labelled transitions."""
     near = inside = metrics.CutScore()
     for case in cases(folder):
-        cuts, true = list(find(case)), metrics.cuts_of(case.labels("actions"))
+        cuts, true = list(find(case)), metrics.cuts_of(truth(case.path))
         near += metrics.cuts_within(true, cuts, round(case.motion.fps))
-        if ranges := case.labels("transitions"):
-            inside += metrics.cuts_in_ranges([(row.start, row.end) for row in ranges], cuts)
+        if case.path.with_suffix(".transitions.csv").exists():
+            ranges = [(row.start, row.end) for row in truth(case.path, "transitions")]
+            inside += metrics.cuts_in_ranges(ranges, cuts)
     return near, inside
 
 
@@ -133,7 +125,7 @@ def move_overlap(find, folder):
     for case in cases(folder):
         spans = pairwise([0, *find(case), case.motion.frames])
         found = [takecut.Segment(start, end, "") for start, end in spans]
-        overlaps.extend(metrics.segment_iou(case.labels("moves"), found))
+        overlaps.extend(move_ious(case.path, found))
     return np.mean(overlaps)
 
 
@@ -175,25 +167,6 @@ def readings():
         show(name, scored(find)[:1])
 
 
-def prior():
-    """Would the descriptor place the default method's cuts better? It is added to their prior."""
-    for delta, weight in [
-        (ACTION_DELTA, 0),
-        *((d, w) for d in (ACTION_DELTA, MOVE_DELTA) for w in (1, 3)),
-    ]:
-        cells = []
-        for folder in ("actions", "actions-other-rig", "four-channel"):
-            totals = {1: metrics.CutScore(), 0.5: metrics.CutScore(), 0.25: metrics.CutScore()}
-            for case in cases(folder):
-                motion, true = case.motion, metrics.cuts_of(case.labels("actions"))
-                scores = Rests.of(motion).cut_scores + weight * cut_scores(motion, delta, ignore)
-                cuts = find_actions(motion, scores, Settings(), ignore)[0].bounds[1:-1]
-                for seconds in totals:
-                    totals[seconds] += metrics.cuts_within(true, cuts, round(seconds * motion.fps))
-            cells.append(f"{folder} " + " ".join(f"{total.f:.2f}" for total in totals.values()))
-        print(f"delta {delta}, weight {weight}: F within 1, 0.5 and 0.25 s: {'; '.join(cells)}")
-
-
 def speed():
     take = sample_bvh(fps=120, seconds=150)[0].take()
     for copies in (1, 10):
@@ -212,7 +185,7 @@ def speed():
 
 def video():
     path = DATA / "video" / "kth_concat.mp4"
-    true = metrics.cuts_of(read_rows(path.with_suffix(".actions.csv").read_text()))
+    true = metrics.cuts_of(truth(path))
     for method in ("auto", "ts-wmcs"):
         found = takecut.segment(path, method=method)
         seconds = best_seconds(lambda method=method: takecut.segment(path, method=method), 3)
@@ -224,6 +197,5 @@ def video():
 
 
 if __name__ == "__main__":
-    parts = {job.__name__: job for job in (accuracy, readings, prior, speed, video)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for part in chosen(accuracy, readings, speed, video):
+        part()
