@@ -146,8 +146,10 @@ def operator_calls(inputs: Inputs) -> Calls:
     operators.make_clips(rate=30)
     for kind in ("glb", "fbx", "bvh"):
         yield f"export {kind}", partial(operators.export_clips, directory=out, kind=kind)
-    gltf = partial(bpy.ops.export_scene.gltf, filepath=f"{out}/own.glb")
-    yield "baseline: Blender's glTF export", gltf
+    operators.clear()
+    bpy.context.object.animation_data.action = None  # Only the clips are left.
+    gltf = partial(bpy.ops.export_scene.gltf, export_anim_single_armature=False)
+    yield "baseline: Blender's glTF export", partial(gltf, filepath=f"{out}/own.glb")
     if inputs.video.exists():
         editor = bpy.context.scene.sequence_editor_create()
         strips = editor.strips if hasattr(editor, "strips") else editor.sequences

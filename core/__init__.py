@@ -15,7 +15,7 @@ from .settings import Settings
 
 if TYPE_CHECKING:
     from .gphsmm import GPHSMM
-    from .pipeline import Source
+    from .pipeline import TakeOrPath
     from .segmentation import Segment, Segmentation
     from .take import Take
     from .vocabulary import Vocabulary
@@ -35,7 +35,7 @@ __all__ = [
 
 
 def segment(
-    source: "Source",
+    source: "TakeOrPath",
     *,
     keep: "Segmentation | None" = None,
     vocabulary: "Vocabulary | None" = None,
@@ -61,7 +61,7 @@ def segment(
 
 
 def segment_together(
-    sources: "Sequence[Source]",
+    sources: "Sequence[TakeOrPath]",
     *,
     vocabulary: "Vocabulary | None" = None,
     progress: Progress = ignore,

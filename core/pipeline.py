@@ -18,7 +18,7 @@ from .segmentation import Levels, Segment, Segmentation, Segments
 from .settings import Settings
 from .take import Take
 
-Source = Take | str | PathLike[str]
+TakeOrPath = Take | str | PathLike[str]
 
 _FEWEST_FRAMES = 8
 _FEWEST_SECONDS = 0.5
@@ -39,7 +39,7 @@ class Prepared:
     repairs: tuple[str, ...]
 
 
-def prepare(source: Source, settings: Settings, progress: Progress) -> Prepared:
+def prepare(source: TakeOrPath, settings: Settings, progress: Progress) -> Prepared:
     """Read the take, keep the chosen frames, mend them, and describe their motion."""
     if not isinstance(source, Take | str | PathLike):
         raise TakecutError("give a path or a Take; an array goes in as Take(values, fps)")

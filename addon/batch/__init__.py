@@ -11,7 +11,7 @@ from ...core.batch.plan import Export, Host
 from ...core.cli.segment import Command
 from ...core.clips.settings import ClipSettings
 from ...core.formats import BLENDER_SUFFIXES, SUFFIXES
-from ..clips.settings import Request
+from ..clips.settings import ClipRequest
 from .opening import read_input
 from .saving import BlenderOutputs, SplitAnything
 
@@ -50,7 +50,7 @@ class BlenderCommand(Command):
     def exports(self, options: argparse.Namespace, clips: ClipSettings) -> list[Export]:
         outputs = BlenderOutputs(
             action=options.action,
-            clips=Request(clips),
+            clips=ClipRequest(clips),
             blend=options.save or options.make_clips,
             blend_clips=options.make_clips,
             export=options.export,

@@ -9,7 +9,7 @@ import bpy
 from ...core.batch.split import SplitBvh, clips_folder
 from ...core.clips.settings import ClipSettings
 from .. import framing, importing
-from ..clips.settings import Request
+from ..clips.settings import ClipRequest
 from .opening import open_take, quietly
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class BlenderOutputs:
     """
 
     action: str
-    clips: Request
+    clips: ClipRequest
     blend: bool = False
     blend_clips: bool = False
     export: str | None = None
@@ -66,7 +66,9 @@ class SplitAnything:
         if path.suffix.lower() == ".bvh":
             SplitBvh(self.clips)(path, segmentation, out)
         else:
-            outputs = BlenderOutputs(self.action, Request(self.clips), export="bvh", one_file=False)
+            outputs = BlenderOutputs(
+                self.action, ClipRequest(self.clips), export="bvh", one_file=False
+            )
             outputs(path, segmentation, out)
 
 

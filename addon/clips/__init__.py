@@ -1,6 +1,6 @@
 """Make Clips and Export Clips.
 
-    motion (an action, as core sees it) -> core.clips -> library (clips as actions) -> export
+    keyed_take (an action, as core sees it) -> core.clips -> library (actions) -> export
 
 `making.make_clips` and `export.export_clips` are plain functions, for scripts too.
 """

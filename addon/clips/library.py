@@ -17,7 +17,7 @@ from ..source import Source
 from ..views.strips import remove_track
 
 if TYPE_CHECKING:
-    from .motion import Curve
+    from .keyed_take import ClipCurve
 
 VERSION = 1
 _STRIP_EXTRAS = (
@@ -76,7 +76,7 @@ def remove(armature: Object, actions: Iterable[Action]) -> None:
     bpy.data.batch_remove(doomed)
 
 
-def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[Curve]") -> None:
+def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[ClipCurve]") -> None:
     """Key each curve at every frame from 0, or at both ends if it never changes."""
     for curve in curves:
         fcurve = versions.new_fcurve(action, slot, curve.path, curve.index, curve.group)

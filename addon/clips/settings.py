@@ -12,7 +12,7 @@ from ..properties import property_of, setting_of
 
 
 @dataclass(frozen=True)
-class Request:
+class ClipRequest:
     """What Make Clips is asked for.
 
     Attributes:
@@ -50,11 +50,13 @@ def properties(**more: Any) -> dict[str, Any]:
     return {name: property_of(options[name], "the scene's rate", **more) for name in NAMES}
 
 
-def request_of(values: Mapping[str, Any], chosen: Collection[int]) -> Request:
+def request_of(values: Mapping[str, Any], chosen: Collection[int]) -> ClipRequest:
     """Turn the properties' values into a request."""
     for_core = {name: setting_of(option, values[name]) for name, option in CLIP_OPTIONS.items()}
     for_core["root_bone"] = values["root_bone"] if values["use_root_bone"] else ""
-    return Request(ClipSettings(**for_core), chosen, **{name: values[name] for name in _SWITCHES})
+    return ClipRequest(
+        ClipSettings(**for_core), chosen, **{name: values[name] for name in _SWITCHES}
+    )
 
 
 class TakecutClipSettings(PropertyGroup):

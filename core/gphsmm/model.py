@@ -16,7 +16,8 @@ from .process import Hyperparameters, first_guess, standardised
 from .restarts import best_of
 from .sampler import Chain, Corpus, path_of, random_path
 
-Segments = Sequence[tuple[int, int, int]]
+Given = Sequence[tuple[int, int, int]]
+"""One sequence's (start, end, class) segments."""
 
 _DEFAULT_MEAN_LENGTH = 20.0
 _CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
@@ -66,7 +67,7 @@ class GPHSMM:
         sequences: Sequence[Floats],
         *,
         cut_scores: Sequence[Floats] | None = None,
-        initial: Sequence[Segments] | None = None,
+        initial: Sequence[Given] | None = None,
         progress: Progress = ignore,
     ) -> Fit:
         """Learn classes that all the sequences share, and cut each sequence into them.
@@ -161,9 +162,7 @@ def fill_lengths(
     return shortest or mean / 2, mean, longest or 2 * mean
 
 
-def _given_path(
-    initial: Sequence[Segments], corpus: Corpus, lengths: Lengths, classes: int
-) -> Ints:
+def _given_path(initial: Sequence[Given], corpus: Corpus, lengths: Lengths, classes: int) -> Ints:
     sizes = np.diff(corpus.bounds).tolist()
     tiles = len(initial) == len(sizes) and all(
         [0, *(end for _, end, _ in some)] == [*(start for start, _, _ in some), size]

@@ -28,7 +28,7 @@ _CONSTRAINED = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ClipCurve:
     """One channel of a clip: (keys, 2) frames and values, held between keys if `steps`."""
 
     path: str
@@ -38,7 +38,7 @@ class Curve:
     steps: bool
 
 
-class Motion:
+class KeyedTake:
     """An armature's take. Joint 0 is the object, then come the body's joints, then the controls.
 
     An object that stands still is left out of the poses, so the origin and forward are its own.
@@ -91,7 +91,7 @@ class Motion:
                 "foot plants need its action baked first (Pose > Animation > Bake Action)"
             )
 
-    def curves(self, clips: Sequence[Clip], settings: ClipSettings) -> list[Iterator[Curve]]:
+    def curves(self, clips: Sequence[Clip], settings: ClipSettings) -> list[Iterator[ClipCurve]]:
         """Return each clip's curves. All have the same channels, so none inherits a pose."""
         table, columns = self._table, self._table.played
         tables = {clip: table.at(clip.frames[clip.order]) for clip in clips}
@@ -101,7 +101,7 @@ class Motion:
         stepped = {column for column, fcurve in enumerate(table.fcurves) if _steps(fcurve)}
         return [self._curves(values, sorted(columns), stepped) for values in tables.values()]
 
-    def _curves(self, values: Floats, columns: list[int], stepped: set[int]) -> Iterator[Curve]:
+    def _curves(self, values: Floats, columns: list[int], stepped: set[int]) -> Iterator[ClipCurve]:
         points = np.empty((len(columns), len(values), 2), np.float32)
         points[..., 0], points[..., 1] = np.arange(len(values)), values[:, columns].T
         channels = self._table.channels
@@ -110,7 +110,7 @@ class Motion:
         for column, keys in zip(columns, points, strict=True):
             path, index = channels[column]
             needed = keys if path in changing else keys[[0, -1]]
-            yield Curve(path, index, self._table.groups[column], needed, column in stepped)
+            yield ClipCurve(path, index, self._table.groups[column], needed, column in stepped)
 
     def _poses(self, frames: Floats) -> Poses:
         poses = self._table.poses(self._table.at(frames))
