@@ -46,7 +46,8 @@ def requirements(target: str, python: str) -> list[str]:
     numba, llvmlite = ("0.62.1", "0.45.1") if intel_mac else ("0.68.1", "0.50.0")
     scipy = {"3.11": "1.15.3", "3.13": "1.18.1"}[python]  # Blender 4.2 has numpy 1.24.
     console = ["colorama"] if target.startswith("windows") else []
-    return [f"numba=={numba}", f"llvmlite=={llvmlite}", f"scipy=={scipy}", "av", "tqdm", *console]
+    kernels = [f"numba=={numba}", f"llvmlite=={llvmlite}", f"scipy=={scipy}"]
+    return [*kernels, "av==18.*", "tqdm==4.*", *console]
 
 
 def build(target: str, python: str, folder: Path) -> Path:

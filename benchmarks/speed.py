@@ -5,7 +5,7 @@
 The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` and
 `operator` time one warm call; `takecut` and `blender -c` time a whole process, start-up, reading
 and segmenting included. Calls from Python are the best of three, and the rest single runs. The last
-column is the most that ten times the length costs, between two neighbouring lengths, in time and in
+column is the most that ten times the frames or bones cost, between neighbouring sizes, in time and in
 memory. For the real window, see addon.py. Needs Linux and GNU time.
 """
 
@@ -192,11 +192,13 @@ def processes(
 
 
 def growth(cells: Cells) -> str:
-    """Return the worst factors, in time and memory, scaled to ten times the length."""
-    lengths = sorted((SIZES[size][0], *cells[size]) for size in cells if SIZES[size][1] == 30)
+    """Return the worst factors, in time and memory, scaled to ten times the input."""
+    pairs = [*pairwise(size for size in SIZES if size != "300bones"), ("1min", "300bones")]
     steps = [
-        [(more / less) ** (1 / math.log10(long / short)) for less, more in zip(a, b, strict=True)]
-        for (short, *a), (long, *b) in pairwise(lengths)
+        [(more / less) ** (1 / tenfolds) for less, more in zip(cells[a], cells[b], strict=True)]
+        for a, b in pairs
+        if a in cells and b in cells
+        for tenfolds in [math.log10(math.prod(SIZES[b]) / math.prod(SIZES[a]))]
     ]
     return ", ".join(f"{max(factors):.1f}" for factors in zip(*steps, strict=True))
 
