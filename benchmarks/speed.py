@@ -2,11 +2,11 @@
 
     python benchmarks/speed.py [--blender BLENDER] [--only PATTERN] [--sizes SIZE...]
 
-The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` and
-`operator` time one warm call; `takecut` and `blender -c` time a whole process, start-up, reading
-and segmenting included. Calls from Python are the best of three, and the rest single runs. The last
-column is the most that ten times the frames or bones cost, between neighbouring sizes, in time and in
-memory. For the real window, see addon.py. Needs Linux and GNU time.
+The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` times the
+best of three warm calls and `operator` one; `takecut` and `blender -c` time a whole process,
+start-up, reading and segmenting included. The last column is the most that ten times the frames or
+bones cost between neighbouring sizes, in time and in memory. For the real window, see addon.py.
+Needs Linux and GNU time.
 """
 
 import argparse

@@ -14,6 +14,7 @@ POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 
 _POSES_IN_CACHE = 40_000  # frames x joints
+_FEWEST_FRAMES_AT_ONCE = 512  # with fewer, numpy's calls cost more than their arithmetic
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ class Bvh:
         """Return the world position of every joint and End Site, in the file's units and axes."""
         positions = np.empty((self.frames, len(self.joints), 3), np.float32)
         parents = self.parents
-        step = max(_POSES_IN_CACHE // len(parents), 256)
+        step = max(_POSES_IN_CACHE // len(parents), _FEWEST_FRAMES_AT_ONCE)
         for start in range(0, self.frames, step):
             frames = slice(start, start + step)
             positions[frames] = forward_kinematics(parents, *self.pose(frames))[1]
