@@ -11,7 +11,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .body import Body, find_body
 from .components import principal_axes, weighed_alike
-from .errors import TakecutError
+from .errors import GIVE_RATE, TakecutError
 from .limbs import POINTS, STANDING, limb_positions
 from .rate import guess_fps
 from .segmentation import Curve
@@ -60,9 +60,7 @@ class Motion:
         chosen = _chosen(take, bones)
         if max(take.parents, default=-1) < 0:  # a table, a prop, or loose markers
             if take.fps is None:
-                raise TakecutError(
-                    'it has no column "time" in seconds: give the capture rate (fps)'
-                )
+                raise TakecutError(f'it has no column "time" in seconds: {GIVE_RATE}')
             series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)

@@ -65,16 +65,30 @@ def leading_frames(take: Take, mended: Take) -> int:
 
 
 def _wrapping(series: Floats) -> dict[int, float]:
-    """Return the period of each column that leaps a whole turn, and otherwise moves smoothly."""
+    """Return the period of each column of angles that wraps round."""
+    lowest, highest = np.fmin.reduce(series), np.fmax.reduce(series)
     periods = {}
-    spans = np.fmax.reduce(series) - np.fmin.reduce(series)
     for period in (360, 2 * np.pi):
-        for column in np.flatnonzero((spans > 0.9 * period) & (spans < 1.001 * period)).tolist():
-            values = series[:, column]
-            turns = np.abs(np.diff(values[np.isfinite(values)])) / period
-            if (turns > 0.75).any() and not (np.abs(turns - 0.5) < 0.25).any():
+        low, high = lowest / period, highest / period
+        one_turn = ((low > -0.501) & (high < 0.501)) | ((low > -0.001) & (high < 1.001))
+        for column in np.flatnonzero(one_turn & (high - low > 0.9)).tolist():
+            if _runs_on(series[np.isfinite(series[:, column]), column] / period):
                 periods[column] = period
     return periods
+
+
+def _runs_on(turns: Floats) -> bool:
+    """Whether all leaps are about a turn, and the motion keeps its pace across them.
+
+    A switch, or a sensor that drops out, leaps from standing still.
+    """
+    steps = np.diff(turns)
+    leaps, paces = np.flatnonzero(np.abs(steps) > 0.25), np.abs(steps - steps.round())
+    if not len(leaps) or paces.max() > 0.25:
+        return False
+    smooth = np.where(np.abs(steps) > 0.25, 0, paces)
+    beside = smooth.take(leaps + np.array([[-1], [1]]), mode="clip").max(axis=0)
+    return bool(paces[leaps].mean() < 2 * beside.mean())
 
 
 def _lost(take: Take) -> Bools | None:

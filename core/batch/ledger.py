@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import TakecutError
 from ..formats.documents import document_of
-from ..formats.files import PARTIAL, read_text, reading, write_atomically, writing
+from ..formats.files import PARTIAL, encoded, read_text, reading, write_atomically, writing
 
 FOLDER = ".takecut"
 _FORMAT, _VERSION = "takecut-record", 1
@@ -118,10 +118,10 @@ class Ledger:
             for name in record.outputs
         )
 
-    def corrected(self, name: str, text: str) -> bool:
+    def edited_from(self, name: str, text: str) -> bool:
         """Whether an output was written with this text, and the user has edited it since."""
-        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
-        return self._corrected(self.record(), name, digest)
+        digest = hashlib.sha256(encoded(text)).hexdigest()
+        return self._edited_from(self.record(), name, digest)
 
     def recall(self, kind: str, recipe: str) -> str | None:
         """Return what `keep` was given for this recipe, if it is still here."""
@@ -165,13 +165,15 @@ class Ledger:
         both = {name: old.files.get(name, []) + new.get(name, []) for name in {**old.files, **new}}
         pending = replace(about, recipe="", files=both)
         # The user's edit of a file stands while what Takecut would write there stays the same.
-        moving = [name for name in new if overwrite or not self._corrected(old, name, *new[name])]
+        moving = [name for name in new if overwrite or not self._edited_from(old, name, *new[name])]
         for name in moving:
             if identity_of(self.out / name) in inputs:
                 raise TakecutError(f"{self.out / name} is an input; choose another --out")
             if not overwrite and (self.out / name).exists() and not self._ours(pending, name):
                 why = "was edited" if name in old.files else "was not made by Takecut"
-                raise TakecutError(f"{self.out / name} {why}; move it, or pass --overwrite")
+                edited = " and ".join(other for other in new if other not in moving)
+                also = f", which also discards your edits to {edited}" if edited else ""
+                raise TakecutError(f"{self.out / name} {why}; move it, or pass --overwrite{also}")
         # Whenever the run is killed from here on, each file is either the old or the new one.
         self._write(pending)
         for name in self._superseded(old, new):
@@ -197,7 +199,7 @@ class Ledger:
         path = self.out / name
         return path.is_file() and digest_of(path) in record.files.get(name, ())
 
-    def _corrected(self, record: Record, name: str, digest: str) -> bool:
+    def _edited_from(self, record: Record, name: str, digest: str) -> bool:
         written = digest in record.files.get(name, ()) and (self.out / name).is_file()
         return written and not self._ours(record, name)
 

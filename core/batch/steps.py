@@ -15,10 +15,11 @@ from ..edits import pinned
 from ..errors import TakecutError
 from ..formats.files import read_with, write_atomically
 from ..formats.results import from_csv, from_json, to_csv, to_json
+from ..navigation import index_at
 from ..progress import Progress, ignore, part
 from ..report.entry import Entry, entry_of
 from ..report.figure import figure_of
-from ..segmentation import UNLABELLED, Segmentation
+from ..segmentation import UNLABELLED, Segment, Segmentation
 from ..take import Take
 from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
 from .plan import Outcome, Plan, Source
@@ -104,8 +105,8 @@ class Job:
         texts = {table: to_csv(result), f"{self.source.name}.json": to_json(result)}
         notes = result.repairs
         follow = (plan.exports or plan.report) and not plan.overwrite
-        if follow and ledger.corrected(table, texts[table]):
-            result = read_with(partial(_corrected, result), plan.out / table)
+        if follow and ledger.edited_from(table, texts[table]):
+            result = read_with(partial(_following_csv, result), plan.out / table)
             notes += (f"Your corrections in {table} were followed.",)
         about = Record(path_from(plan.out, self.source.path), self.digest)
         recipe = recipe_of(code_digest(), about, texts, result.segments, plan.exports)
@@ -132,10 +133,15 @@ class Job:
         return self.ledger.recall("figure", self._take_id) or ""
 
 
-def _corrected(result: Segmentation, text: str) -> Segmentation:
-    """Fit a result round its edited CSV. The frames of deleted rows are left out of clips."""
+def _following_csv(result: Segmentation, text: str) -> Segmentation:
+    """Fit a result round its edited CSV. Deleted rows make no clips, nor do excluded ones."""
     rows = replace(from_csv(text, result.take, result.fps, result.end), level=result.level)
-    kept = tuple(replace(row, excluded=row.label == UNLABELLED) for row in rows.segments)
+    found = result.segments
+
+    def is_out(row: Segment) -> bool:
+        return row.label == UNLABELLED or found[index_at(found, (row.start + row.end) / 2)].excluded
+
+    kept = tuple(replace(row, excluded=is_out(row)) for row in rows.segments)
     return keep_corrections(result, pinned(replace(rows, actions=kept, moves=kept)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TextIO
 
+from ..errors import GIVE_RATE
 from ..progress import Progress, ignore
 
 
@@ -18,8 +19,8 @@ def say(line: str, file: TextIO | None = None) -> None:
 
 
 def complain(line: str) -> None:
-    """Print an error. Core does not know of flags, so its word for the rate becomes one here."""
-    say(f"error: {line}".replace("rate (fps)", "rate (--fps)"), sys.stderr)
+    """Print an error."""
+    say(f"error: {line}".replace(GIVE_RATE, GIVE_RATE.replace("fps", "--fps")), sys.stderr)
 
 
 @contextmanager

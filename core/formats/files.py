@@ -75,9 +75,12 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write the whole file or leave it as it was. Text becomes UTF-8; missing folders are made."""
     with replacing(Path(path)) as partial:
-        partial.write_bytes(
-            content.encode(errors="replace") if isinstance(content, str) else content
-        )
+        partial.write_bytes(encoded(content) if isinstance(content, str) else content)
+
+
+def encoded(text: str) -> bytes:
+    """Return text as it is written. A file's name may have brought in a stray byte."""
+    return text.encode(errors="replace")
 
 
 def safe_name(name: str) -> str:

@@ -56,11 +56,16 @@ def _find_nodes(document: Document, names: Sequence[str], parents: Sequence[int]
     nodes = document["nodes"]
     found: list[int] = []
     for name, parent in zip(names, parents, strict=True):
-        among = document["scenes"][0]["nodes"] if parent < 0 else nodes[found[parent]]["children"]
-        if parent < 0:  # The top may hang from an empty.
-            among = [*among, *(child for n in among for child in nodes[n].get("children", ()))]
+        among = nodes[found[parent]]["children"] if parent >= 0 else _top_down(document)
         found.append(next(n for n in among if nodes[n]["name"] == name and "mesh" not in nodes[n]))
     return found
+
+
+def _top_down(document: Document) -> list[int]:
+    order: list[int] = list(document["scenes"][0]["nodes"])
+    for node in order:
+        order.extend(document["nodes"][node].get("children", ()))
+    return order
 
 
 def _encoded(

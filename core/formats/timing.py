@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import TakecutError
+from ..errors import GIVE_RATE, TakecutError
 from ..rate import USUAL_RATES
 
 MOST_LOST = 0.25
@@ -76,7 +76,7 @@ def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock
         at = int(np.argmin(gaps > 0))
         raise TakecutError(
             f"column {name!r} must rise, but goes from {known[at]:g} to {known[at + 1]:g} "
-            f"in row {rows[at + 1] + 1} of the numbers; mend it, or give the capture rate (fps)"
+            f"in row {rows[at + 1] + 1} of the numbers; mend it, or {GIVE_RATE}"
         )
     else:
         return None

@@ -62,6 +62,11 @@ def test_a_tables_angles_may_wrap(period, lowest):
     assert mended.values - mended.values[0] == pytest.approx(swing - swing[0], abs=1e-3)
 
 
+@pytest.mark.parametrize("pattern", [[0] * 9 + [6] * 9, [0] * 9 + [330], range(1, 8)])
+def test_a_switch_or_a_counter_is_no_angle(pattern):
+    assert "Unwrapped" not in str(repaired(Take(np.tile(pattern, 20)[:, None], 30)).repairs)
+
+
 def test_sound_motion_is_left_alone():
     assert repaired(sample(fps=24)[0]) is sample(fps=24)[0]
     jab = Take(np.concatenate([np.zeros(20), [0.4, 1, 1, 0.4], np.zeros(20)])[:, None], 24)

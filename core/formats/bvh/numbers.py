@@ -94,17 +94,16 @@ def _format(values: Floats, letters: NDArray[np.uint8]) -> int:
             if abs(value) < LARGEST:
                 letters[at] = _MINUS
                 at += int(value < 0)
-                millionths = np.uint64(np.rint(abs(value) * 1e6))
-                digits, rest = 7, millionths // np.uint64(10**7)
-                while rest:
-                    digits, rest = digits + 1, rest // np.uint64(10)
-                for place in range(digits):
-                    letters[at + digits - place - (place >= 6)] = np.uint64(
-                        _ZERO
-                    ) + millionths % np.uint64(10)
-                    millionths //= np.uint64(10)
-                letters[at + digits - 6] = _POINT
-                at += digits + 1
+                millionths, ten = np.uint64(np.rint(abs(value) * 1e6)), np.uint64(10)
+                point, tens = at + 1, millionths // np.uint64(10**7)
+                while tens:
+                    point, tens = point + 1, tens // ten
+                letters[point] = _POINT
+                for place in range(point + 6, at - 1, -1):
+                    if place != point:
+                        letters[place] = np.uint64(_ZERO) + millionths % ten
+                        millionths //= ten
+                at = point + 7
             else:
                 letters[at], letters[at + 1], letters[at + 2] = _SMALL_N, _SMALL_A, _SMALL_N
                 at += 3

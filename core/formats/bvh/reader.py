@@ -8,7 +8,7 @@ from typing import TextIO
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...errors import TakecutError
+from ...errors import GIVE_RATE, TakecutError
 from ...progress import Progress, ignore
 from ...take import check_size
 from ..files import open_text, reading
@@ -19,7 +19,7 @@ from .value import Bvh
 
 _BLOCK = 1 << 18  # characters; small enough to stay in the processor's cache
 _LONGEST_ROW = 1 << 21
-_COMMA_AFTER_DECIMALS = re.compile(r"\.\d+,")  # so it parts values, and is no decimal comma
+_COMMA_BETWEEN_VALUES = re.compile(r"\.\d+,\s*-?\d+\.\d")  # as no decimal comma stands
 
 
 def read_bvh(
@@ -32,7 +32,7 @@ def read_bvh(
         if fps is None and not 1e-6 <= header.frame_seconds < 1:
             raise TakecutError(
                 f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
-                "mend that line or give the rate (fps)"
+                f"mend that line or {GIVE_RATE}"
             )
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)
     if header.frames not in (None, len(values)):
@@ -53,7 +53,7 @@ def _read_frames(
     lengths, numbers = [], []
     line, frames, done = header.lines + 1, 0, 0
     while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
-        if "," in text and _COMMA_AFTER_DECIMALS.search(text):
+        if "," in text and _COMMA_BETWEEN_VALUES.search(text):
             text = text.replace(",", " ")
         values, counts = parse_lines(text)
         rows = np.flatnonzero(counts)

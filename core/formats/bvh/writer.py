@@ -15,15 +15,10 @@ def bvh_text(bvh: Bvh) -> str:
     """Return the file. A joint that turns about one or two axes gains the others, at zero."""
     timing = ["MOTION", f"Frames: {bvh.frames}", f"Frame Time: {1 / bvh.fps:.9f}", ""]
     parts = ["\n".join([*_hierarchy(bvh.joints), *timing])]
-    places = [
-        end
-        for joint, end in zip(
-            bvh.joints, accumulate(len(j.channels) for j in bvh.joints), strict=True
-        )
-        for _ in _missing_rotations(joint)
-    ]
+    ends = zip(bvh.joints, accumulate(len(joint.channels) for joint in bvh.joints), strict=True)
+    gaps = [end for joint, end in ends for _ in _missing_rotations(joint)]
     for rows in np.split(bvh.values, range(_ROWS_AT_ONCE, bvh.frames, _ROWS_AT_ONCE)):
-        parts.append(format_lines(np.insert(rows, places, 0, axis=1) if places else rows))
+        parts.append(format_lines(np.insert(rows, gaps, 0, axis=1) if gaps else rows))
     return "".join(parts)
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from takecut import Settings, TakecutError, segment, segment_together
-from takecut.batch.plan import Host, Plan
+from takecut import Settings, TakecutError, edits, segment, segment_together
+from takecut.batch.plan import Host, Input, Plan
 from takecut.batch.run import run_batch
 from takecut.batch.split import SplitBvh
 from takecut.clips.settings import ClipSettings
@@ -111,6 +111,26 @@ def test_clips_follow_the_corrections_in_the_csv(tmp_path, out, run, level):
     assert (out / "a.csv").read_text() == mine
     run(path, settings=settings, exports=split, overwrite=True)
     assert "stroll" not in repr(contents(out))
+
+
+def test_following_the_csv_keeps_what_the_input_excludes(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    found = segment(path)
+    host = Host(read=lambda *_: Input(read_bvh(path).take(), edits.exclude(found, 1)))
+    options = {"host": host, "exports": (SplitBvh(ClipSettings()),)}
+    run(path, **options)
+    (out / "a.csv").write_text((out / "a.csv").read_text().replace("walk", "stroll"))
+    run(path, **options)
+    assert len(list((out / "clips/a").iterdir())) == len(found.segments) - 1
+
+
+def test_advice_to_overwrite_says_what_else_would_go(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    (out / "a.csv").write_text("start,end,label\n0,50,stroll\n")
+    write_takes(out, "clips/a/a_stroll_01.bvh")
+    [outcome] = run(path, exports=(SplitBvh(ClipSettings()),))
+    assert outcome.error.endswith("--overwrite, which also discards your edits to a.csv")
 
 
 def test_an_edited_output_is_kept_unless_overwriting_is_asked_for(tmp_path, out, run):

@@ -57,7 +57,7 @@ SPELLINGS = {
     "no Frames line": TEXT.replace("Frames: 30\n", ""),
     "remarks": "# exported\n" + TEXT + "end of file\n\x1a",
     "scientific notation": in_rows(lambda word: f"{float(word):+.9E}"),
-    "decimal commas": TEXT.replace(".", ","),
+    "decimal commas": TEXT.replace(".", ",") + "made by v1.2, today\n",
     "commas between values": HEAD + [row.replace(" ", ",") for row in ROWS],
     "commas and spaces": in_rows(lambda word: f"{word},"),
     "a name in Latin-1": TEXT.replace("Neck", "Hals\xe4").encode("latin-1"),

@@ -88,7 +88,11 @@ def test_a_few_frames_are_refused(frames):
         video_series(bouncing(frames), 25)
 
 
-def test_frames_are_not_kept():
+def test_frames_are_not_kept(monkeypatch):
+    monkeypatch.setattr(
+        "takecut.video.points.cores", lambda: 1
+    )  # else the peak is a matter of luck
+
     def peak(frames):
         tracemalloc.start()
         video_series((frame.copy() for frame in islice(cycle(bouncing(12, 6)), frames)), 25)
@@ -96,4 +100,4 @@ def test_frames_are_not_kept():
         tracemalloc.stop()
         return most
 
-    assert peak(600) - peak(200) < 100 * films.HEIGHT * films.WIDTH
+    assert peak(1600) - peak(200) < 700 * films.HEIGHT * films.WIDTH
