@@ -51,7 +51,9 @@ def import_bvh(
 
     step = scene_fps(scene) / bvh.fps
     points = np.empty((bvh.frames, 2), np.float32)
-    points[:, 0] = 1 + np.arange(bvh.frames) * (step if abs(step - 1) > 2e-4 else 1)
+    points[:, 0] = 1 + np.arange(bvh.frames) * (
+        1 if framing.same_rate(scene_fps(scene), bvh.fps) else step
+    )
     to_blender = np.array(axis_conversion(from_forward=axis_forward, from_up=axis_up), np.float32)
     channels = _channels(bvh, source.armature, to_blender, global_scale)
     for fcurve, (data_path, values) in zip(source.fcurves, channels, strict=True):
@@ -79,7 +81,8 @@ def _channels(
             for values in (scale * (places - joint.offset) @ axes).T:
                 yield posed.path_from_id("location"), values
         if joint.turns:
-            own = (turns.reshape(-1, 9) @ np.kron(axes, axes)).reshape(-1, 3, 3)  # axes' turn axes
+            # axes.T @ turns @ axes, as one product over all frames.
+            own = (turns.reshape(-1, 9) @ np.kron(axes, axes)).reshape(-1, 3, 3)
             mode = posed.rotation_mode
             for values in continuous_euler(matrix_to_euler(own, mode), mode).T:
                 yield posed.path_from_id("rotation_euler"), values

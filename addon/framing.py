@@ -29,7 +29,12 @@ def fits(segmented: Segmented, scene: Scene) -> bool:
     first, last = extent([segmented])
     fps = true_speed_fps(segmented) or scene_fps(scene)
     in_range = scene.frame_start <= max(first, 0) and last <= scene.frame_end
-    return bool(in_range and abs(fps / scene_fps(scene) - 1) < 2e-4)
+    return bool(in_range and same_rate(fps, scene_fps(scene)))
+
+
+def same_rate(fps: float, other: float) -> bool:
+    """Whether they differ by no more than `set_rate` rounds."""
+    return abs(fps / other - 1) < 2e-4
 
 
 def set_rate(scene: Scene, fps: float) -> None:

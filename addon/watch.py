@@ -16,16 +16,16 @@ _BUSY_SECONDS = 0.02
 
 
 class _Seen:
-    """Blender sends no word when a marker moves, so `tick` compares their frames with these."""
+    """Blender sends no word when a marker changes, so `tick` compares them with these."""
 
-    frames: ClassVar[dict[int, list[int]]] = {}
+    marks: ClassVar[dict[int, tuple[list[str], list[int]]]] = {}
 
     @classmethod
     def differ(cls, scene: Scene) -> bool:
-        frames = [0] * len(scene.timeline_markers)
+        names, frames = scene.timeline_markers.keys(), [0] * len(scene.timeline_markers)
         scene.timeline_markers.foreach_get("frame", frames)
-        changed = cls.frames.get(scene.session_uid) != frames
-        cls.frames[scene.session_uid] = frames
+        changed = cls.marks.get(scene.session_uid) != (names, frames)
+        cls.marks[scene.session_uid] = names, frames
         return changed
 
 
@@ -36,7 +36,7 @@ def tick() -> float:
     reading = False
     for window in bpy.context.window_manager.windows:
         scene = window.scene
-        if scene.takecut_markers and not scene.library and _Seen.differ(scene):
+        if scene.takecut_markers and _Seen.differ(scene):
             markers.disown_missing(scene)
             if any(review.dragged_takes(scene)):
                 with bpy.context.temp_override(window=window):
@@ -85,11 +85,12 @@ def _after_undo(*_: object) -> None:
     freshness.forget()
     for scene in bpy.data.scenes:
         _Seen.differ(scene)
+        markers.disown_missing(scene)
 
 
 def _after_load(*_: object) -> None:
     freshness.forget()
-    _Seen.frames.clear()
+    _Seen.marks.clear()
 
 
 _HANDLERS = (

@@ -56,8 +56,11 @@ def _hang_from_empty(copy: Object, original: Object, scene: Scene, undo: ExitSta
 
 
 def _is_worn(candidate: Object, armature: Object) -> bool:
-    on_a_bone = candidate.parent == armature
-    return bool(candidate.type == "MESH" and (on_a_bone or candidate.find_armature() == armature))
+    """Whether it is a mesh that the armature deforms or carries, or that such a mesh carries."""
+    if candidate.type != "MESH":
+        return False
+    carried = candidate.parent and _is_worn(candidate.parent, armature)
+    return bool(carried or armature in (candidate.parent, candidate.find_armature()))
 
 
 def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> None:

@@ -1,6 +1,6 @@
 """One file of clips in each format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
@@ -13,11 +13,14 @@ from ...core.formats.bvh import bvh_text
 from ...core.formats.glb import Animation, with_animations
 from .. import versions
 from ..bundled import bundled
+from ..reading.channels import rotation_property
 from ..reading.joints import find_joints, parent_space
 from . import library
 from .stage import staged
 
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
+_FLAT = 1e-6
+"""A bone that is this thin for its size is scaled to nothing, and its matrix has no inverse."""
 
 
 def write_glb(path: Path, armature: Object, clips: Sequence[Action]) -> None:
@@ -29,19 +32,24 @@ def write_glb(path: Path, armature: Object, clips: Sequence[Action]) -> None:
         )
         names = [copy.name, *(bone.name for bone in bones)]
     parents = [-1, *(bones.find(bone.parent.name) + 1 if bone.parent else 0 for bone in bones)]
-
-    def animations(copy: Object) -> Iterator[Animation]:
-        for clip in clips:
-            objects, poses = _played(copy, clip)
-            # The exporter turns objects to Y up, and leaves each bone its own axes.
-            worlds = np.concatenate([np.broadcast_to(_Y_UP.T, objects[:, None].shape), poses], 1)
-            undo = np.linalg.inv(worlds + np.float32(1e-20) * np.eye(4, dtype=np.float32))
-            matrices = undo[:, parents] @ worlds
-            matrices[:, 0] = _Y_UP @ np.linalg.pinv(parent_space(copy)) @ objects @ _Y_UP.T
-            yield Animation(clip.name, rate, matrices)
-
     with staged(armature, rate, meshes=False) as copy:
-        path.write_bytes(with_animations(path.read_bytes(), names, parents, animations(copy)))
+        animations = (Animation(clip.name, rate, _nodes(copy, clip, parents)) for clip in clips)
+        path.write_bytes(with_animations(path.read_bytes(), names, parents, animations))
+
+
+def _nodes(copy: Object, clip: Action, parents: list[int]) -> Floats:
+    """Return (frames, 1 + bones, 4, 4): the object, then each bone, in its parent's space.
+
+    The exporter turns an object's axes to Y up, and leaves each bone its own.
+    """
+    objects, poses = _played(copy, clip)
+    top = _Y_UP @ np.linalg.pinv(parent_space(copy)) @ objects @ _Y_UP.T
+    spaces = np.insert(poses, 0, _Y_UP.T, axis=1)
+    sizes = np.linalg.norm(spaces[..., :3, :3], axis=(-2, -1))
+    flat = np.abs(np.linalg.det(spaces)) <= _FLAT * sizes**3
+    inverses = np.linalg.inv(np.where(flat[..., None, None], _Y_UP, spaces))
+    inverses[flat] = np.linalg.pinv(spaces[flat], _FLAT)
+    return np.concatenate([top[:, None], inverses[:, parents[1:]] @ poses], axis=1)
 
 
 def write_fbx(path: Path, armature: Object, clips: Sequence[Action]) -> None:
@@ -79,11 +87,18 @@ def _played(copy: Object, clip: Action) -> tuple[Floats, Floats]:
     first, last = map(round, clip.frame_range)
     objects = np.empty((last - first + 1, 4, 4), np.float32)
     poses = np.empty((len(objects), len(bones), 4, 4), np.float32)
+    before = [
+        (owner, name, tuple(getattr(owner, name)))
+        for owner in (copy, *bones)
+        for name in ("location", rotation_property(owner.rotation_mode), "scale")
+    ]
     for index, matrices in enumerate(poses):
         scene.frame_set(first + index)
         posed = copy.evaluated_get(scene.view_layers[0].depsgraph)
         posed.pose.bones.foreach_get("matrix", matrices.reshape(-1))
         objects[index] = posed.matrix_world
+    for owner, name, values in before:  # The next clip may not key all that this one did.
+        setattr(owner, name, values)
     return objects, poses[:, [bones.find(bone.name) for bone in copy.data.bones]].swapaxes(-1, -2)
 
 

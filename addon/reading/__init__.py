@@ -55,9 +55,10 @@ def known_rate(source: Source, grid: Grid) -> float | None:
     # file there is no telling whose rate that was.
     odd = round(scene.render.fps_base, 6) not in (1, 1.001)
     fast = scene.render.fps > _FASTEST_PROJECT_FPS
-    # The FBX importer names actions "armature|take", and sets the rate anew for every file.
-    imported = {a.name.partition("|")[0] for a in bpy.data.actions if "|" in a.name}
-    from_fbx = "|" in source.action.name and len(imported) == 1
+    # The FBX importer names actions "object|take", and sets the rate anew for every file.
+    owners = {a.name.partition("|")[0] for a in bpy.data.actions if "|" in a.name}
+    imported = [o for o in bpy.data.objects if o.type == "ARMATURE" and o.name in owners]
+    from_fbx = "|" in source.action.name and len(imported) <= 1
     evident = grid.step != 1 or from_fbx or ((odd or fast) and len(bpy.data.actions) == 1)
     return store.capture_rate(source) or (
         rate_of(grid.step / scene_fps(scene)) if evident else None

@@ -81,8 +81,8 @@ def owned(holder: Scene | Action, key: str) -> list[TimelineMarker | None]:
 
 
 def disown_missing(scene: Scene) -> None:
-    """Forget the markers that the user has deleted, so that a namesake of theirs stays theirs."""
-    for ledger in scene.takecut_markers:
+    """Forget the markers that are gone, so that a namesake of the user's stays theirs."""
+    for ledger in () if scene.library else scene.takecut_markers:
         if None in (found := owned(scene, ledger.name)):
             ledger.marks = json.dumps(list(compress(written(scene, ledger.name), found)))
 

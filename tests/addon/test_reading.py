@@ -86,9 +86,11 @@ def test_a_constrained_rig_is_read_in_rest_position_too(rig):
 
 
 def test_a_second_fbx_import_leaves_the_rate_unknown(rig, scene):
-    rig.animation_data.action.name, scene.render.fps = "first|take", 50
+    rig.animation_data.action.name, scene.render.fps = "sample|take", 50
+    bpy.data.actions.new("Camera|take")
     assert read(rig).take.fps == 50
-    bpy.data.actions.new("second|take")
+    second = scenes.sample_rig()
+    second.animation_data.action.name = f"{second.name}|take"
     assert read(rig).take.fps is None
 
 

@@ -186,3 +186,14 @@ def test_the_users_marker_stays_theirs_under_the_name_of_a_deleted_one(segmented
     assert stored(rig) == before
     bpy.ops.takecut.clear()
     assert scenes.markers() == [("jump 01", 100)]
+
+
+def test_the_users_marker_stays_theirs_under_the_name_of_a_renamed_one(segmented, rig, scene):
+    before, mine = stored(rig), scene.timeline_markers.new("mine", frame=100)
+    tick()
+    for marker, name in ((scene.timeline_markers["jump 01"], "old"), (mine, "jump 01")):
+        marker.name = name
+        tick()
+    mine.frame += 1
+    tick()
+    assert stored(rig) == before

@@ -133,6 +133,20 @@ def test_gltf_clips_hold_the_numbers_of_blenders_own_export(rig, tmp_path, objec
             assert own_times[-1] == pytest.approx(times[-1])
 
 
+def test_an_edit_to_one_clip_stays_out_of_the_next(short, tmp_path):
+    bpy.ops.takecut.make_clips()
+    first, second, _ = clips(short)
+    path = short.pose.bones[1].path_from_id("scale")
+    fcurve = versions.new_fcurve(first, versions.slots(first)[0], path, 0, "mine")
+    for frame, value in ((0, 0), (5, 2)):
+        fcurve.keyframe_points.insert(frame, value)
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    found, key = animations_in(tmp_path / "sample.glb"), (short.pose.bones[1].name, "scale")
+    assert found[first.name][key][1][[0, -1], 0] == pytest.approx([0, 2], abs=1e-4)
+    assert found[second.name][key][1] == pytest.approx(1, abs=1e-4)
+    assert max(np.abs(values).max() for _, values in found[first.name].values()) < 100
+
+
 def test_a_bone_may_share_the_armatures_name(rig, tmp_path):
     rig.data.bones[0].name = rig.name
     cut_evenly(rig, 2, 40)
