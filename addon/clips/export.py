@@ -36,9 +36,10 @@ def export_clips(
         raise TakecutError("two clips have names that would make the same file: rename one")
     if not overwrite and (present := [path for path in paths if path.exists()]):
         raise TakecutError(f"{present[0]} exists: choose another folder, or allow overwriting")
-    with ExitStack() as files:
-        for path, (_, actions) in zip(paths, groups, strict=True):
-            partial = files.enter_context(replacing(path))
+    with ExitStack() as stack:
+        partials = [stack.enter_context(replacing(path)) for path in paths]
+        for partial in partials:
             partial.touch()  # An exporter would answer a closed folder with a traceback.
-            WRITERS[kind](partial, source.armature, actions)
+        files = {partial: actions for partial, (_, actions) in zip(partials, groups, strict=True)}
+        WRITERS[kind](files, source.armature)
     return paths

@@ -8,15 +8,15 @@ import bpy
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from ..framing import set_rate
 from ..reading.evaluated import posing
 from ..reading.joints import parent_space
 from ..views.strips import remove_track
 
 
 @contextmanager
-def staged(armature: Object, rate: float, meshes: bool) -> Iterator[Object]:
-    """Make the context a scene at this rate, with a copy of the armature that plays nothing."""
+def staged(armature: Object, meshes: bool) -> Iterator[Object]:
+    """Make the context a scene with a copy of the armature that plays nothing."""
+    bpy.context.view_layer.update()
     worn = [o for o in bpy.context.scene.objects if meshes and _is_worn(o, armature)]
     with ExitStack() as undo:
         scene = bpy.data.scenes.new("Clips")
@@ -35,7 +35,6 @@ def staged(armature: Object, rate: float, meshes: bool) -> Iterator[Object]:
         for original, copy in copies.items():
             if original.parent and original.parent not in copies:
                 _hang_from_empty(copy, original, scene, undo)
-        set_rate(scene, rate)
         scene.frame_start = scene.frame_current = 0
         units = bpy.context.scene.unit_settings
         scene.unit_settings.system = units.system

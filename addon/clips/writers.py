@@ -1,6 +1,7 @@
-"""One file of clips in each format."""
+"""Writing clips in each format. The character is staged once, however many files there are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
@@ -13,37 +14,47 @@ from ...core.formats.bvh import bvh_text
 from ...core.formats.glb import Animation, with_animations
 from .. import versions
 from ..bundled import bundled
+from ..framing import set_rate
 from ..reading.channels import rotation_property
 from ..reading.joints import find_joints, parent_space
+from ..views.strips import remove_track
 from . import library
 from .stage import staged
+
+Files = Mapping[Path, Sequence[Action]]
+"""The clips, all of one rate, that go in each file."""
 
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
 _FLAT = 1e-6
 """A bone that is this thin for its size is scaled to nothing, and its matrix has no inverse."""
 
 
-def write_glb(path: Path, armature: Object, clips: Sequence[Action]) -> None:
-    """Blender's exporter writes the character only: it would take ten times as long over clips."""
-    rate, bones = clips[0].takecut_clip.rate, armature.data.bones
-    with staged(armature, rate, meshes=True) as copy:
+def write_glb(files: Files, armature: Object) -> None:
+    """Blender's exporter writes the character only: it would take six times as long over clips."""
+    bones, first = armature.data.bones, next(iter(files))
+    with staged(armature, meshes=True) as copy:
         bundled("export_scene.gltf")(
-            filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
+            filepath=str(first), export_format="GLB", use_active_scene=True, export_animations=False
         )
-        names = [copy.name, *(bone.name for bone in bones)]
+        character, names = first.read_bytes(), [copy.name, *(bone.name for bone in bones)]
     parents = [-1, *(bones.find(bone.parent.name) + 1 if bone.parent else 0 for bone in bones)]
-    with staged(armature, rate, meshes=False) as copy:
-        animations = (Animation(clip.name, rate, _nodes(copy, clip, parents)) for clip in clips)
-        path.write_bytes(with_animations(path.read_bytes(), names, parents, animations))
+    with staged(armature, meshes=False) as copy:
+        within = parent_space(copy)
+
+        def animation(clip: Action) -> Animation:
+            matrices = _nodes(*_played(copy, clip), within, parents)
+            return Animation(clip.name, clip.takecut_clip.rate, matrices)
+
+        for path, clips in files.items():
+            path.write_bytes(with_animations(character, names, parents, map(animation, clips)))
 
 
-def _nodes(copy: Object, clip: Action, parents: list[int]) -> Floats:
+def _nodes(objects: Floats, poses: Floats, within: Floats, parents: list[int]) -> Floats:
     """Return (frames, 1 + bones, 4, 4): the object, then each bone, in its parent's space.
 
     The exporter turns an object's axes to Y up, and leaves each bone its own.
     """
-    objects, poses = _played(copy, clip)
-    top = _Y_UP @ np.linalg.pinv(parent_space(copy)) @ objects @ _Y_UP.T
+    top = _Y_UP @ np.linalg.pinv(within) @ objects @ _Y_UP.T
     spaces = np.insert(poses, 0, _Y_UP.T, axis=1)
     sizes = np.linalg.norm(spaces[..., :3, :3], axis=(-2, -1))
     flat = np.abs(np.linalg.det(spaces)) <= _FLAT * sizes**3
@@ -52,54 +63,70 @@ def _nodes(copy: Object, clip: Action, parents: list[int]) -> Floats:
     return np.concatenate([top[:, None], inverses[:, parents[1:]] @ poses], axis=1)
 
 
-def write_fbx(path: Path, armature: Object, clips: Sequence[Action]) -> None:
-    with staged(armature, clips[0].takecut_clip.rate, meshes=True) as copy:
-        for action in clips:
-            library.stash(copy, action, mute=False)
-        bundled("export_scene.fbx")(
-            filepath=str(path),
-            object_types={"ARMATURE", "MESH"},
-            add_leaf_bones=False,
-            bake_anim_use_nla_strips=True,
-            bake_anim_use_all_actions=False,  # Else each clip is written twice, and the take too.
-            bake_anim_simplify_factor=0,
-        )
+def write_fbx(files: Files, armature: Object) -> None:
+    with staged(armature, meshes=True) as copy:
+        for path, clips in files.items():
+            set_rate(bpy.context.scene, clips[0].takecut_clip.rate)
+            with _pose_kept(copy):
+                for clip in clips:
+                    library.stash(copy, clip, mute=False)
+                bundled("export_scene.fbx")(
+                    filepath=str(path),
+                    object_types={"ARMATURE", "MESH"},
+                    add_leaf_bones=False,
+                    bake_anim_use_nla_strips=True,
+                    bake_anim_use_all_actions=False,  # Else it writes the take, and clips twice.
+                    bake_anim_simplify_factor=0,
+                )
+                for track in list(copy.animation_data.nla_tracks):
+                    remove_track(copy, track)
 
 
-def write_bvh(path: Path, armature: Object, clips: Sequence[Action]) -> None:
+def write_bvh(files: Files, armature: Object) -> None:
     """Blender's exporter ignores the object's transform and writes Z up, so it is not used."""
-    (clip,), joints, bones = clips, find_joints(armature), armature.data.bones
-    with staged(armature, clip.takecut_clip.rate, meshes=False) as copy:
-        objects, poses = _played(copy, clip)
+    joints, bones = find_joints(armature), armature.data.bones
     owners = [bones.find(name) for name in joints.owners]
     along = np.tile(np.eye(4), (len(owners), 1, 1))
     along[:, 1, 3] = joints.lengths
-    worlds = _Y_UP @ objects[:, None] @ poses[:, owners] @ along
-    rest = _Y_UP @ objects[0] @ np.array([bones[owner].matrix_local for owner in owners]) @ along
-    bvh = bvh_of(joints.names, joints.parents, rest, worlds, round(clip.takecut_clip.rate, 3))
-    path.write_text(bvh_text(bvh), encoding="utf-8")
+    rests = np.array([bones[owner].matrix_local for owner in owners]) @ along
+    with staged(armature, meshes=False) as copy:
+        for path, (clip,) in files.items():
+            objects, poses = _played(copy, clip)
+            rest = _Y_UP @ objects[0] @ rests
+            worlds = _Y_UP @ objects[:, None] @ poses[:, owners] @ along
+            fps = round(clip.takecut_clip.rate, 3)
+            bvh = bvh_of(joints.names, joints.parents, rest, worlds, fps)
+            path.write_text(bvh_text(bvh), encoding="utf-8")
 
 
 def _played(copy: Object, clip: Action) -> tuple[Floats, Floats]:
     """Play a clip on the stage. Return the object's (frames, 4, 4) and its bones' within it."""
     scene, bones = bpy.context.scene, copy.pose.bones
+    set_rate(scene, clip.takecut_clip.rate)
     versions.assign(copy.animation_data, clip, versions.slots(clip)[0])
     first, last = map(round, clip.frame_range)
     objects = np.empty((last - first + 1, 4, 4), np.float32)
     poses = np.empty((len(objects), len(bones), 4, 4), np.float32)
+    with _pose_kept(copy):
+        for index, matrices in enumerate(poses):
+            scene.frame_set(first + index)
+            posed = copy.evaluated_get(scene.view_layers[0].depsgraph)
+            posed.pose.bones.foreach_get("matrix", matrices.reshape(-1))
+            objects[index] = posed.matrix_world
+    return objects, poses[:, [bones.find(bone.name) for bone in copy.data.bones]].swapaxes(-1, -2)
+
+
+@contextmanager
+def _pose_kept(copy: Object) -> Iterator[None]:
+    """Put back what a clip has moved, since the next may not key the same channels."""
     before = [
         (owner, name, tuple(getattr(owner, name)))
-        for owner in (copy, *bones)
+        for owner in (copy, *copy.pose.bones)
         for name in ("location", rotation_property(owner.rotation_mode), "scale")
     ]
-    for index, matrices in enumerate(poses):
-        scene.frame_set(first + index)
-        posed = copy.evaluated_get(scene.view_layers[0].depsgraph)
-        posed.pose.bones.foreach_get("matrix", matrices.reshape(-1))
-        objects[index] = posed.matrix_world
-    for owner, name, values in before:  # The next clip may not key all that this one did.
+    yield
+    for owner, name, values in before:
         setattr(owner, name, values)
-    return objects, poses[:, [bones.find(bone.name) for bone in copy.data.bones]].swapaxes(-1, -2)
 
 
 WRITERS = {"glb": write_glb, "fbx": write_fbx, "bvh": write_bvh}

@@ -85,6 +85,14 @@ def assert_round_trips(rig, folder, kinds=("glb", "fbx", "bvh"), **options):
         assert sorted(found) == sorted(wanted), kind
 
 
+def unsegmented_rig(object_moves):
+    rig = scenes.sample_rig()
+    for frame in (60, 1) if object_moves else ():
+        rig.location.y = frame / 10
+        rig.keyframe_insert("location", frame=frame)
+    return rig
+
+
 @pytest.fixture
 def short(rig):
     cut_evenly(rig, 3, 60)
@@ -109,13 +117,11 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
 
 
 @pytest.mark.parametrize("object_moves", [False, True])
-def test_gltf_clips_hold_the_numbers_of_blenders_own_export(rig, tmp_path, object_moves):
+def test_gltf_clips_hold_the_numbers_of_blenders_own_export(tmp_path, object_moves):
+    rig = unsegmented_rig(object_moves)
     rig.rotation_euler, rig.scale = (0.2, 0, 0.5), (2, 2, 2)
     rig.pose.bones[3].constraints.new("LIMIT_ROTATION").use_limit_x = True
     rig.pose.bones[4].scale = (1, 2, -3)
-    for frame in (1, 60) if object_moves else ():
-        rig.location.y = frame / 10
-        rig.keyframe_insert("location", frame=frame)
     cut_evenly(rig, 2, 60)
     bpy.ops.takecut.make_clips()
     bpy.ops.takecut.export_clips(directory=str(tmp_path))
@@ -123,7 +129,7 @@ def test_gltf_clips_hold_the_numbers_of_blenders_own_export(rig, tmp_path, objec
     ours, theirs = (animations_in(tmp_path / f"{name}.glb") for name in ("sample", "own"))
     assert list(ours) == [clip.name for clip in clips(rig)]
     for name, channels in ours.items():
-        assert len(theirs[name]) >= 3 * len(rig.data.bones)
+        assert len(theirs[name]) >= 3 * len(rig.data.bones) + object_moves
         for key, (times, values) in theirs[name].items():
             own_times, own = channels[key]
             at_theirs = np.transpose([np.interp(times[:, 0], own_times[:, 0], v) for v in own.T])
@@ -154,12 +160,15 @@ def test_a_bone_may_share_the_armatures_name(rig, tmp_path):
     assert_round_trips(rig, tmp_path, kinds=["glb"])
 
 
-def test_a_rig_under_an_empty_is_exported_in_its_place(short, scene, tmp_path):
-    short.parent = bpy.data.objects.new("holder", None)
-    scene.collection.objects.link(short.parent)
-    short.parent.location.x, short.parent.rotation_euler.z, short.parent.scale = 1, 1, (2, 2, 2)
+@pytest.mark.parametrize("object_moves", [False, True])
+def test_a_rig_under_an_empty_is_exported_in_its_place(scene, tmp_path, object_moves):
+    rig = unsegmented_rig(object_moves)
+    rig.parent = bpy.data.objects.new("holder", None)
+    scene.collection.objects.link(rig.parent)
+    rig.parent.location.x, rig.parent.rotation_euler.z, rig.parent.scale = 1, 1, (2, 2, 2)
+    cut_evenly(rig, 3, 60)
     bpy.ops.takecut.make_clips()
-    assert_round_trips(short, tmp_path)
+    assert_round_trips(rig, tmp_path)
 
 
 def test_watching_one_clip_does_not_freeze_the_export(short, tmp_path):
