@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..formats.bvh import Bvh, Joint
 from ..formats.bvh.value import POSITIONS
 from ..kinematics import slerp
@@ -26,11 +26,17 @@ def split_bvh(
     bvh = replace(bridged(bvh), fps=segmentation.fps)
     source = source_of(bvh)
     clips = plan_clips(source, segmentation, settings)
-    copied = (clip for clip in clips if is_plain(clip, settings) and not (clip.frames % 1).any())
-    cuts = {clip: replace(bvh, values=bvh.values[clip.frames.astype(int)]) for clip in copied}
+    plain = (clip for clip in clips if is_plain(clip, settings) and not (clip.frames % 1).any())
+    cuts = {clip: replace(bvh, values=_rows(bvh.values, clip.frames.astype(int))) for clip in plain}
     for clip, poses in shape(source, [clip for clip in clips if clip not in cuts], settings):
         cuts[clip] = bvh.posed(poses.rotations, poses.translations)
     return {c.name: replace(cuts[c], fps=c.rate, name=c.name, repairs=()) for c in clips}
+
+
+def _rows(values: Floats, frames: Ints) -> Floats:
+    """Copy nothing where the frames are all in a row."""
+    in_a_row = (np.diff(frames) == 1).all()
+    return values[frames[0] : frames[-1] + 1] if in_a_row else values[frames]
 
 
 def source_of(bvh: Bvh) -> Source:
@@ -84,7 +90,7 @@ def bvh_of(
 
 def bridged(bvh: Bvh) -> Bvh:
     """Fill lost values from their neighbours, angles by the short way round."""
-    lost = np.isnan(bvh.values)
-    if not lost.any():
+    if not np.isnan(bvh.values.min(initial=0)):
         return bvh
+    lost = np.isnan(bvh.values)
     return replace(bvh, values=bridged_columns(bvh.values, lost, bvh.columns[:, 3:]))
