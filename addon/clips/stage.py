@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from ..reading.evaluated import posing
 from ..reading.joints import parent_space
-from ..views.strips import remove_track
+from ..views.strips import remove_all_tracks
 
 
 @contextmanager
@@ -77,5 +77,4 @@ def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> N
     if animation := copy.animation_data:
         animation.action, animation.use_nla = None, True
         animation.action_blend_type, animation.action_influence = "REPLACE", 1
-        for track in list(animation.nla_tracks):
-            remove_track(copy, track)
+        remove_all_tracks(copy)

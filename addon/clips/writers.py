@@ -17,7 +17,7 @@ from ..bundled import bundled
 from ..framing import set_rate
 from ..reading.channels import rotation_property
 from ..reading.joints import find_joints, parent_space
-from ..views.strips import remove_track
+from ..views.strips import remove_all_tracks
 from . import library
 from .stage import staged
 
@@ -78,8 +78,7 @@ def write_fbx(files: Files, armature: Object) -> None:
                     bake_anim_use_all_actions=False,  # Else it writes the take, and clips twice.
                     bake_anim_simplify_factor=0,
                 )
-                for track in list(copy.animation_data.nla_tracks):
-                    remove_track(copy, track)
+                remove_all_tracks(copy)
 
 
 def write_bvh(files: Files, armature: Object) -> None:

@@ -15,7 +15,7 @@ from ...core.arrays import Floats
 from .. import versions
 from ..jobs import Status, Steps
 from ..source import Source
-from ..views.strips import remove_track
+from ..views.strips import remove_all_tracks
 from .joints import Joints
 
 
@@ -72,8 +72,7 @@ def _play_alone(armature: Object, source: Source) -> None:
     animation, placement = armature.animation_data, source.placement
     animation.action = None
     animation.use_nla = True
-    for track in list(animation.nla_tracks):
-        remove_track(armature, track)
+    remove_all_tracks(armature)
     strip = animation.nla_tracks.new().strips.new("take", 0, source.action)
     versions.assign(strip, source.action, source.slot)
     ends = [end for fcurve in source.fcurves for end in fcurve.range()]

@@ -100,6 +100,12 @@ def remove_track(armature: Object, track: NlaTrack) -> None:
     armature.animation_data.nla_tracks.remove(track)
 
 
+def remove_all_tracks(copy: Object) -> None:
+    """Empty the NLA of one of Takecut's own copies of an armature."""
+    for track in list(copy.animation_data.nla_tracks):
+        remove_track(copy, track)
+
+
 def _start(tracks: Sequence[NlaTrack]) -> float:
     return float(min(track.strips[0].frame_start for track in tracks))
 
