@@ -48,7 +48,7 @@ def split(segmentation: Segmentation, frame: int) -> Segmentation:
 def merge(segmentation: Segmentation, index: int, neighbour: int) -> Segmentation:
     """Grow a segment over the one before or after it. The result has the class of `index`."""
     segments = segmentation.segments
-    _check(segmentation, index)
+    checked_segment(segmentation, index)
     if abs(neighbour - index) != 1 or not 0 <= neighbour < len(segments):
         raise TakecutError("there is no neighbour on that side to merge with")
     cut = segments[max(index, neighbour)].start
@@ -66,7 +66,7 @@ def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation
     Moving it to where it is confirms it.
     """
     segments = segmentation.segments
-    _check(segmentation, index)
+    checked_segment(segmentation, index)
     if index == 0:
         raise TakecutError("the start of the take is not a cut")
     if not segments[index - 1].start < frame < segments[index].end:
@@ -84,7 +84,7 @@ def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation
 
 def set_class(segmentation: Segmentation, index: int, label: str) -> Segmentation:
     """Put one segment in another class, old or new. Moves named after an action follow it."""
-    old, label = _check(segmentation, index), _tidy(label)
+    old, label = checked_segment(segmentation, index), _tidy(label)
     segments = _change(
         segmentation.segments, index, label=label, pinned_label=True, pinned_whole=True
     )
@@ -119,12 +119,20 @@ def merge_classes(segmentation: Segmentation, label: str, into: str) -> Segmenta
 
 def exclude(segmentation: Segmentation, index: int, excluded: bool = True) -> Segmentation:
     """Leave a segment, and the moves inside it, out of clips and exports; or take it back in."""
-    segment = _check(segmentation, index)
+    segment = checked_segment(segmentation, index)
     segments = _change(segmentation.segments, index, excluded=excluded)
     if segmentation.level == "moves":
         return replace(segmentation, moves=segments)
     moves = _change_inside(segmentation.moves, segment, lambda m: replace(m, excluded=excluded))
     return replace(segmentation, actions=segments, moves=moves)
+
+
+def checked_segment(segmentation: Segmentation, index: int) -> Segment:
+    """Return the segment at `index` of the chosen level, or refuse an index that has none."""
+    count = len(segmentation.segments)
+    if not 0 <= index < count:
+        raise TakecutError(f"there is no segment {index}: they run from 0 to {count - 1}")
+    return segmentation.segments[index]
 
 
 def pinned(segmentation: Segmentation) -> Segmentation:
@@ -162,13 +170,6 @@ def from_cuts(take: str, fps: float, frames: int, cuts: Mapping[int, str]) -> Se
         actions.append(replace(action, pinned_cut=start > 0))
         moves.append(move)
     return Segmentation(take, fps, tuple(actions), tuple(moves))
-
-
-def _check(segmentation: Segmentation, index: int) -> Segment:
-    count = len(segmentation.segments)
-    if not 0 <= index < count:
-        raise TakecutError(f"there is no segment {index}: they run from 0 to {count - 1}")
-    return segmentation.segments[index]
 
 
 def _check_class(segmentation: Segmentation, label: str) -> None:

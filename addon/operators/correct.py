@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ...core.errors import TakecutError
 from .. import review, views
 from ..store import Segmented
 from .base import Job, Outcome, TakecutOperator, active_take
@@ -45,10 +44,11 @@ class Correction(TakecutOperator):
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
+        from ...core.edits import checked_segment
+
         segmented, frame = active_take(context), context.scene.frame_current
         index = self.index if self.index >= 0 else segmented.index_at(frame)
-        if index >= (count := len(segmented.segmentation.segments)):
-            raise TakecutError(f"there is no segment {index}: they run from 0 to {count - 1}")
+        checked_segment(segmented.segmentation, index)
         edited = self.edit(segmented, index, segmented.clock.source_frame(frame))
         views.commit(segmented.source, edited, context.scene)
 
