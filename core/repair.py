@@ -83,10 +83,11 @@ def _runs_on(turns: Floats) -> bool:
     A switch, or a sensor that drops out, leaps from standing still.
     """
     steps = np.diff(turns)
-    leaps, paces = np.flatnonzero(np.abs(steps) > 0.25), np.abs(steps - steps.round())
+    leaping = np.abs(steps) > 0.25
+    leaps, paces = np.flatnonzero(leaping), np.abs(steps - steps.round())
     if not len(leaps) or paces.max() > 0.25:
         return False
-    smooth = np.where(np.abs(steps) > 0.25, 0, paces)
+    smooth = np.where(leaping, 0, paces)
     beside = smooth.take(leaps + np.array([[-1], [1]]), mode="clip").max(axis=0)
     return bool(paces[leaps].mean() < 2 * beside.mean())
 
