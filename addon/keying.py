@@ -1,4 +1,4 @@
-"""Writing a curve's keys all at once. Setting them one at a time takes twenty times as long."""
+"""Writing a curve's keys all at once. Setting them one at a time is a call into Blender each."""
 
 from array import array
 from typing import TYPE_CHECKING
