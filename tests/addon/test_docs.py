@@ -21,3 +21,6 @@ def test_the_scripts_run(page, tmp_path, monkeypatch):
         scenes.show(scenes.sample_rig(), scenes.TRUTH)
     exec(SCRIPTS[page], {})
     assert Path(WRITES[page]).stat().st_size and scenes.stored(bpy.context.object).cuts
+    if page == "batch.md":
+        bpy.ops.wm.open_mainfile(filepath=str(Path(WRITES[page]).absolute()))
+        assert len(scenes.stored(bpy.data.objects["monday"]).segments) == len(bpy.data.actions) - 1

@@ -60,12 +60,14 @@ def test_the_result_does_not_depend_on_how_the_rig_is_set_up(change):
     assert starts(found.moves) == pytest.approx(starts(usual.moves), abs=1)
 
 
-@pytest.mark.parametrize("bones", [61, 300])
-def test_fingers_do_not_outvote_the_body(bones):
-    found = takecut.segment(sample(bones=bones)[0])
-    assert labels(found.actions) == labels(segmented().actions)
-    # The idle is eased into and out of, so its cuts have half a second of play.
-    assert starts(found.actions) == pytest.approx(starts(segmented().actions), abs=30)
+@pytest.mark.parametrize(("bones", "idle_frames"), [(61, 12), (300, 30)])
+def test_fingers_do_not_outvote_the_body(bones, idle_frames):
+    """The idle is eased into and out of, so its two cuts have more play than the others."""
+    found, usual = takecut.segment(sample(bones=bones)[0]).actions, segmented().actions
+    assert labels(found) == labels(usual)
+    idle = usual[labels(usual).index("idle")]
+    for start, expected in zip(starts(found), starts(usual), strict=True):
+        assert abs(start - expected) <= (idle_frames if expected in (idle.start, idle.end) else 12)
 
 
 def test_a_mirrored_take_waves_the_other_arm():

@@ -22,7 +22,9 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "sh")], ids=lambda p: p.name)
 def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in "".join(examples(page, "sh")).splitlines():
+    lines = "".join(examples(page, "sh")).splitlines()
+    assert len(lines) > (5 if page.name == "batch.md" else 0)
+    for line in lines:
         one_job = ["--jobs", "1"] if line.startswith("takecut segment") else []
         assert main([*line.split()[1:], *one_job]) == 0, line
 

@@ -148,9 +148,17 @@ def test_a_mistake_gets_one_line_and_exit_code_1(takecut, tmp_path, line, cause)
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("flag", ["--jobs 0", "--classes 0", "--clip-names {name}"])
-def test_a_wrong_flag_gets_exit_code_2(takecut, flag):
-    assert takecut(f"segment a.bvh -o out {flag}")[0] == 2
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [
+        ("--jobs 0", "must be above zero"),
+        ("--classes 0", "classes must be"),
+        ("--clip-names {name}", "the name template"),
+    ],
+)
+def test_a_wrong_flag_gets_exit_code_2(takecut, flag, cause):
+    code, _, errors = takecut(f"segment a.bvh -o out {flag}")
+    assert code == 2 and cause in errors
 
 
 def test_flags_with_no_effect_are_mentioned(takecut):

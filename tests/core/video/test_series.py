@@ -89,9 +89,8 @@ def test_a_few_frames_are_refused(frames):
 
 
 def test_frames_are_not_kept(monkeypatch):
-    monkeypatch.setattr(
-        "takecut.video.points.cores", lambda: 1
-    )  # else the peak is a matter of luck
+    # With more threads than one, the peak depends on how they happen to overlap.
+    monkeypatch.setattr("takecut.video.points.cores", lambda: 1)
 
     def peak(frames):
         tracemalloc.start()
@@ -100,4 +99,4 @@ def test_frames_are_not_kept(monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert peak(1600) - peak(200) < 700 * films.HEIGHT * films.WIDTH
+    assert peak(600) - peak(200) < 100 * films.HEIGHT * films.WIDTH
