@@ -1,8 +1,8 @@
 """Takecut in Blender: read an action, run core, keep the result, and show it.
 
-    source -> reading -> core -> store -> views (markers, strips) and ui (band, sidebar)
+    state -> reading -> core -> state -> views (markers, strips) and ui (band, sidebar)
 
-Enabling the add-on imports neither numpy nor numba, so modules import those parts of core late.
+Enabling the add-on imports neither numpy nor numba: what needs them loads on first use.
 """
 
 import os
@@ -11,21 +11,35 @@ import bpy
 from bpy.props import CollectionProperty, PointerProperty
 from bpy.types import Action, Scene
 
-from . import clips, command, jobs, operators, shown, ui, watch
-from .operators.base import Job
-from .settings import TakecutSettings
-from .store import TakecutRecord
+from . import batch, operators, ui
+from .blender import jobs
+from .clips.library import TakecutClip
+from .clips.settings import TakecutClipSettings
+from .state import display
+from .state.store import TakecutRecord
+from .tasks.settings import TakecutSettings
+from .views import watch
 from .views.markers import TakecutMarkers
+from .views.running import Job
 
-_CLASSES = (TakecutSettings, TakecutRecord, TakecutMarkers, *operators.CLASSES)
+_CLASSES = (
+    TakecutSettings,
+    TakecutRecord,
+    TakecutMarkers,
+    TakecutClip,
+    TakecutClipSettings,
+    *operators.CLASSES,
+)
 _PROPERTIES = (
     (Scene, "takecut", PointerProperty(type=TakecutSettings)),
-    *shown.PROPERTIES,
+    (Scene, "takecut_clips", PointerProperty(type=TakecutClipSettings)),
+    (Action, "takecut_clip", PointerProperty(type=TakecutClip)),
+    *display.PROPERTIES,
     (Action, "takecut", CollectionProperty(type=TakecutRecord)),
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
 )
-_PARTS = (clips, ui, watch, command)
+_PARTS = (ui, watch, batch)
 
 
 def register() -> None:

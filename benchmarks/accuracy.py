@@ -25,8 +25,12 @@ from scipy.spatial.transform import Rotation
 
 import takecut
 from takecut import Segmentation, Take, Vocabulary, metrics
-from takecut.linking import link
-from takecut.segmentation import DOUBTFUL, Segments
+from takecut.matching.linking import link
+from takecut.values.segment import Segments
+from takecut.values.segmentation import DOUBTFUL
+
+Figures = Iterator[tuple[str, *tuple[float, ...]]]
+"""Titles and their figures. tests/core/test_accuracy.py holds each to a limit."""
 
 RATES = (24, 30, 60, 100, 120)
 
@@ -36,29 +40,29 @@ def results(folder: str) -> Results:
     return {path: takecut.segment(take) for path, take in takes(folder).items()}
 
 
-def labels() -> None:
+def labels() -> Figures:
     for folder in ("actions", "actions-other-rig", "four-channel"):
-        show(f"{folder}: Hamming, ARI, F 1 s, F 0.5 s", *mean_action_scores(results(folder)))
+        yield (f"{folder}: Hamming, ARI, F 1 s, F 0.5 s", *mean_action_scores(results(folder)))
     twins = {path.stem for path in takes("actions-other-rig")}
     same = {path: found for path, found in results("actions").items() if path.stem in twins}
-    show("actions, only those also on the other rig", *mean_action_scores(same))
-    show("names: precision, recall", *name_scores(results("actions")))
-    show("cycles: share right, phase spread", *cycle_scores(results("actions")))
+    yield ("actions, only those also on the other rig", *mean_action_scores(same))
+    yield ("names: precision, recall", *name_scores(results("actions")))
+    yield ("cycles: share right, phase spread", *cycle_scores(results("actions")))
     for folder in ("moves", "moves-kinect"):
         ious = [move_ious(path, found.moves) for path, found in results(folder).items()]
-        show(f"{folder}: IoU", np.concatenate(ious).mean())
+        yield (f"{folder}: IoU", np.concatenate(ious).mean())
 
 
-def single_activities() -> None:
+def single_activities() -> Figures:
     counts = [
         len(takecut.segment(take, start_frame=action.start, end_frame=action.end).actions)
         for path, take in takes("actions").items()
         for action in truth(path)
     ]
-    show("labelled actions that, segmented alone, stay one action", np.mean(np.equal(counts, 1)))
+    yield ("labelled actions that, segmented alone, stay one action", np.mean(np.equal(counts, 1)))
 
 
-def confidence() -> None:
+def confidence() -> Figures:
     cuts = [
         (cut.confidence, min(abs(cut.start - true.start) for true in truth(path)[1:]) <= found.fps)
         for folder in ("actions", "actions-other-rig", "four-channel")
@@ -66,13 +70,14 @@ def confidence() -> None:
         for cut in found.actions[1:]
     ]
     right, wrong = (np.array([sure for sure, ok in cuts if ok == side]) for side in (True, False))
-    show(f"confidence of {len(wrong)} wrong action cuts: AUC", np.mean(wrong[:, None] < right))
-    show(
-        "flagged as doubtful: of wrong, of right", *(np.mean(c < DOUBTFUL) for c in (wrong, right))
+    yield ("confidence of wrong action cuts: AUC", np.mean(wrong[:, None] < right))
+    yield (
+        "flagged as doubtful: of wrong, of right",
+        *(np.mean(c < DOUBTFUL) for c in (wrong, right)),
     )
 
 
-def invariance() -> None:
+def invariance() -> Figures:
     matrix = 37.0 * Rotation.from_euler("yx", [71, 90], degrees=True).as_matrix()
     score = metrics.CutScore()
     for folder in ("actions", "unlabelled", "moves"):
@@ -80,7 +85,7 @@ def invariance() -> None:
             changed = takecut.segment(replace(take, values=take.values @ matrix.T + 500, names=()))
             cuts = (metrics.cuts_of(found.moves) for found in (results(folder)[path], changed))
             score += metrics.cuts_within(*cuts, 0.1 * changed.fps)
-    show("scaled, turned, moved, Z up, unnamed: cuts within 0.1 s", score.recall)
+    yield ("scaled, turned, moved, Z up, unnamed: cuts within 0.1 s", score.recall)
 
 
 def faulty(take: Take) -> Iterator[tuple[str, Take, np.ndarray]]:
@@ -103,7 +108,7 @@ def faulty(take: Take) -> Iterator[tuple[str, Take, np.ndarray]]:
         yield fault, replace(take, values=values), kept
 
 
-def faults() -> None:
+def faults() -> Figures:
     scores = defaultdict(lambda: [metrics.CutScore(), metrics.CutScore()])
     for folder in ("actions", "actions-other-rig", "unlabelled", "moves", "moves-kinect"):
         for path, take in takes(folder).items():
@@ -116,7 +121,7 @@ def faults() -> None:
                         before, frames[after], clean.fps / 4
                     )
     for fault, both in scores.items():
-        show(f"{fault}: F within 0.25 s of the clean actions, moves", *(s.f for s in both))
+        yield (f"{fault}: F within 0.25 s of the clean actions, moves", *(s.f for s in both))
 
 
 def resampled(take: Take, fps: float) -> Take:
@@ -126,7 +131,7 @@ def resampled(take: Take, fps: float) -> Take:
     return replace(take, values=values, fps=None)
 
 
-def unknown_rate() -> None:
+def unknown_rate() -> Figures:
     close, scores = [], []
     for folder in ("actions", "moves", "moves-kinect", "unlabelled", "rigs"):
         for path, take in takes(folder).items():
@@ -137,7 +142,7 @@ def unknown_rate() -> None:
                 if folder == "actions":
                     true = np.array(metrics.cuts_of(truth(path))) / known
                     scores.append(metrics.cuts_within(true, np.array(found.cuts) / fps, 1).f)
-    show("rate unknown: guess within a factor of 2, F 1 s", np.mean(close), np.mean(scores))
+    yield ("rate unknown: guess within a factor of 2, F 1 s", np.mean(close), np.mean(scores))
 
 
 def toe_touches_as_one(path: Path) -> Segments:
@@ -162,7 +167,7 @@ def vocabulary_scores(sources: Results, targets: Results) -> list[float]:
     return list(seconds[::2] / seconds[1::2])
 
 
-def across_takes() -> None:
+def across_takes() -> Figures:
     exercises, other_rig = (
         {path: found for path, found in results(folder).items() if path.stem[:2] in ("13", "14")}
         for folder in ("actions", "actions-other-rig")
@@ -172,10 +177,10 @@ def across_takes() -> None:
         linked = link(list(some.values()))
         pairs = [(truth(path), found.actions) for path, found in zip(some, linked, strict=True)]
         table = metrics.confusion(pairs, [found.fps for found in linked])
-        show(f"together, {title}: pooled Hamming", metrics.hamming(table))
+        yield (f"together, {title}: pooled Hamming", metrics.hamming(table))
     for title, targets in (("the fifth", exercises), ("the other rig", other_rig)):
         scores = vocabulary_scores(exercises, targets)
-        show(f"vocabulary of four, on {title}: known right, unknown named", *scores)
+        yield (f"vocabulary of four, on {title}: known right, unknown named", *scores)
 
 
 if __name__ == "__main__":
@@ -188,4 +193,5 @@ if __name__ == "__main__":
         unknown_rate,
         across_takes,
     ):
-        part()
+        for row in part():
+            show(*row)

@@ -128,22 +128,22 @@ def redraw():
 
 def many_segments():
     import_take()
-    values, window = module("core.segmentation"), driver.window()
+    values, window = module("core.values.segmentation"), driver.window()
     length = FRAMES // SEGMENTS
     segments = tuple(
         values.Segment(i * length, (i + 1) * length, f"class {i % 10}", i % 20 / 10)
         for i in range(SEGMENTS)
     )
-    source = module("addon.source").find_source(window.view_layer.objects.active)
+    source = module("addon.state.source").find_source(window.view_layer.objects.active)
     segmentation = values.Segmentation("take", FPS, segments, segments)
-    module("addon.importing").attach(source, segmentation, window.scene)
+    module("addon.tasks.importing").attach(source, segmentation, window.scene)
     yield from driver.enlarge_timeline()
 
     ui, draws = module("addon.ui"), []
     timeline = bpy.types.SpaceDopeSheetEditor
     timeline.draw_handler_add(lambda: draws.append(timed(ui.draw_band)), (), "WINDOW", "POST_PIXEL")
     for what, last in (("all in view", FRAMES), ("zoomed in, with names", 30 * length)):
-        module("addon.framing").frame_in_editors(window.scene, 1, last)
+        module("addon.views.framing").frame_in_editors(window.scene, 1, last)
         yield 0.5
         draws.clear()
         while len(draws) < 20:

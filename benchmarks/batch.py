@@ -22,8 +22,8 @@ from pathlib import Path
 
 from measure import DATA, ROOT, chosen
 
-from takecut.cores import cores
 from takecut.formats.bvh import read_bvh
+from takecut.numeric.cores import cores
 
 ACTIONS = (DATA / "actions").resolve()
 FPS = 120

@@ -9,6 +9,7 @@ single cycle. Lengths are in percent of body height, and a seam's is an RMS over
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,17 +17,19 @@ import numpy as np
 from labelled import truth
 from measure import DATA
 
-from takecut.arrays import Floats
+from takecut import edits
 from takecut.clips.bvh import source_of
+from takecut.clips.loops import seam_error
 from takecut.clips.plan import Clip, plan_clips
 from takecut.clips.root_motion import travel_of
 from takecut.clips.settings import ClipSettings
-from takecut.clips.shape import shape
-from takecut.clips.source import Source
+from takecut.clips.shaping import shape
+from takecut.clips.source import ClipSource
 from takecut.formats.bvh import read_bvh
-from takecut.loops import seam_error
-from takecut.segmentation import Segment, Segmentation
-from takecut.settings import Level
+from takecut.numeric.arrays import Floats
+from takecut.values.segment import Segment
+from takecut.values.segmentation import Segmentation
+from takecut.values.settings import Level
 
 CYCLIC = ("walk", "jog", "jumpjack")
 
@@ -45,21 +48,23 @@ class Figures:
     stray: float
 
 
-def labelled(path: Path, source: Source, level: Level) -> Segmentation:
+def labelled(path: Path, source: ClipSource, level: Level) -> Segmentation:
     """Return the published actions, with the labelled cycles as the only moves not excluded."""
 
     def tiled(given: Sequence[Segment], cuts: set[int]) -> tuple[Segment, ...]:
         wanted = {(s.start, s.end): s for s in given if s.label.lower() in CYCLIC}
         spans = pairwise(sorted(cuts))
-        return tuple(wanted.get(span, Segment(*span, "other", excluded=True)) for span in spans)
+        return tuple(wanted.get(span, Segment(*span, "other")) for span in spans)
 
     actions, cycles = truth(path), truth(path, "cycles")
     cuts = {0, *(frame for s in actions for frame in (s.start, s.end))}
     moves = tiled(cycles, cuts | {frame for s in cycles for frame in (s.start, s.end)})
-    return Segmentation(path.stem, source.fps, tiled(actions, cuts), moves, level)
+    found = Segmentation(path.stem, source.fps, tiled(actions, cuts), moves, level)
+    others = (index for index, segment in enumerate(found.segments) if segment.label == "other")
+    return reduce(edits.exclude, others, found)
 
 
-def positions(source: Source, clip: Clip, settings: ClipSettings) -> Floats:
+def positions(source: ClipSource, clip: Clip, settings: ClipSettings) -> Floats:
     """Return a clip's joint positions in percent of body height."""
     [(_, poses)] = shape(source, [clip], settings)
     return source.rig.positions(poses) * 100 / source.body.height
@@ -76,7 +81,7 @@ def seam_ratios(loop: Floats) -> tuple[float, float]:
     return pose[0] / np.quantile(pose[1:], 0.95), velocity[0] / np.quantile(velocity[1:], 0.95)
 
 
-def added_slide(source: Source, clip: Clip, settings: ClipSettings) -> Floats:
+def added_slide(source: ClipSource, clip: Clip, settings: ClipSettings) -> Floats:
     """Return how far blending shifts an ankle, and a toe's tip, along the ground in one plant."""
     before = positions(source, replace(clip, phase=0), replace(settings, blend=False))
     after = positions(source, clip, settings)
@@ -96,7 +101,7 @@ def added_slide(source: Source, clip: Clip, settings: ClipSettings) -> Floats:
     return worst
 
 
-def measure(source: Source, segment: Segment, clip: Clip, settings: ClipSettings) -> Figures:
+def measure(source: ClipSource, segment: Segment, clip: Clip, settings: ClipSettings) -> Figures:
     assert clip.loop
     percent = 100 * source.body.size / source.body.height
     end = min(segment.end, source.frames - 1)

@@ -12,12 +12,12 @@ from measure import DATA, best_seconds, chosen
 
 import takecut
 from takecut import metrics
-from takecut.cores import cores
 from takecut.gphsmm import GPHSMM
-from takecut.gphsmm.kernels import trace
-from takecut.gphsmm.lanes import LANES, fill, highest, load
+from takecut.gphsmm.kernels import sample_path
 from takecut.gphsmm.lengths import Lengths
 from takecut.gphsmm.process import blank
+from takecut.gphsmm.simd import LANES, fill, highest, load
+from takecut.numeric.cores import cores
 
 PATHS = sorted((DATA / "gp-hsmm-paper").glob("*.txt"))
 WORKLOAD = GPHSMM(classes=11, min_length=15, mean_length=20, max_length=30, sweeps=10, restarts=1)
@@ -67,7 +67,7 @@ def forward_seconds(total, classes, longest, dimensions):
     samples = random.normal(size=(total, dimensions)).astype(np.float32)
     problem = samples, np.zeros(total, np.float32), model, lengths.log_prior
     rest = lengths.state_edges(classes), random.random((total, 2)), *np.zeros((2, total), np.int32)
-    return best_seconds(lambda: trace(*problem, *rest), 200)
+    return best_seconds(lambda: sample_path(*problem, *rest), 200)
 
 
 @numba.njit(fastmath={"contract"})

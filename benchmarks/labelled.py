@@ -10,7 +10,7 @@ from measure import DATA
 from takecut import Segmentation, Take, metrics
 from takecut.formats import read_take
 from takecut.formats.labels import read_labels
-from takecut.segmentation import Segments
+from takecut.values.segment import Segments
 
 Results = dict[Path, Segmentation]
 

@@ -18,9 +18,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 import takecut
 from takecut import Segment
-from takecut.components import principal_axes
-from takecut.features import Motion
-from takecut.segmentation import Segments
+from takecut.motion.features import Motion
+from takecut.numeric.components import principal_axes
+from takecut.values.segment import Segments
 
 Peer = Callable[[np.ndarray, Segments], np.ndarray]
 """From features and the true segments, of which it may use the counts, to a class per sample."""

@@ -16,12 +16,12 @@ from measure import DATA, best_seconds, chosen
 
 import takecut
 from takecut import Settings, metrics, pipeline
-from takecut.progress import ignore
+from takecut.numeric.smoothing import at_bounds, smoothed
 from takecut.sample import sample_bvh
-from takecut.smoothing import at_bounds, smoothed
 from takecut.tswmcs import bottom_up, local_warp, select_cuts
 from takecut.tswmcs.method import ACTION_DELTA, Outline
 from takecut.tswmcs.scores import cut_scores, envelope
+from takecut.values.progress import ignore
 
 EPSILON = Settings().epsilon
 

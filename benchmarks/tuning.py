@@ -16,9 +16,10 @@ from labelled import action_scores, move_ious, show, takes
 
 import takecut
 from takecut import Segmentation
-from takecut.auto import actions, gaussians, merging, moves, rests
+from takecut.auto import actions, moves, rests
+from takecut.grouping import features, gaussians, merging
 
-MODULES = (actions, gaussians, merging, moves, rests)
+MODULES = (actions, features, gaussians, merging, moves, rests)
 ACTION_CONSTANTS = {
     "CLASS_COST": (11.5, 13, 16, 18),
     "STARTING_SECONDS": ((1.7, 2.3), (2.0, 3.0)),

@@ -1,35 +1,60 @@
 """Takecut cuts a motion-capture take into named actions and single moves.
 
-    file -> Take -> Motion -> auto | gp-hsmm | ts-wmcs -> Draft -> Segmentation
+    file -> Take -> Motion -> auto | gp-hsmm | ts-wmcs -> names -> Segmentation
 
-Importing the package loads no numpy; the names below load on first use.
+`pipeline` holds those steps. Importing the package loads no numpy until a name needs it.
 """
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import Cancelled, TakecutError
-from .progress import Progress, ignore, part, parts
-from .settings import Settings
+from .values.corrections import Corrections
+from .values.errors import Cancelled, TakecutError
+from .values.lazy import lazy_names
+from .values.progress import Progress, ignore
+from .values.segment import Kind, Segment
+from .values.segmentation import Segmentation
+from .values.settings import Settings
 
 if TYPE_CHECKING:
     from .gphsmm import GPHSMM
-    from .pipeline import TakeOrPath
-    from .segmentation import Segment, Segmentation
-    from .take import Take
-    from .vocabulary import Vocabulary
+    from .matching.vocabulary import Vocabulary
+    from .pipeline import InTurn, segment_takes
+    from .preparing import Input, TakeOrPath
+    from .similar import find_similar
+    from .values.curve import Curve
+    from .values.take import Take, check_size
 
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".gphsmm": "GPHSMM",
+        ".matching.vocabulary": "Vocabulary",
+        ".pipeline": "InTurn segment_takes",
+        ".preparing": "Input",
+        ".similar": "find_similar",
+        ".values.curve": "Curve",
+        ".values.take": "Take check_size",
+    },
+)
 __all__ = [
     "GPHSMM",
     "Cancelled",
+    "Corrections",
+    "Curve",
+    "InTurn",
+    "Input",
+    "Kind",
     "Segment",
     "Segmentation",
     "Settings",
     "Take",
     "TakecutError",
     "Vocabulary",
+    "check_size",
+    "find_similar",
     "segment",
+    "segment_takes",
     "segment_together",
 ]
 
@@ -37,27 +62,35 @@ __all__ = [
 def segment(
     source: "TakeOrPath",
     *,
-    keep: "Segmentation | None" = None,
+    keep: Segmentation | None = None,
     vocabulary: "Vocabulary | None" = None,
     progress: Progress = ignore,
     **settings: Any,
-) -> "Segmentation":
-    """Cut one take, given as a path or a `Take`.
+) -> Segmentation:
+    """Cut one take into named actions and the moves inside them.
 
     Args:
-        keep: An earlier result for this take, whose corrections stay.
+        source: The path of a BVH file, a table or a video; or a `Take`.
+        keep: An earlier result for this take. Its corrections stay, and the rest is fitted round
+            them.
         vocabulary: Names the classes that it knows.
-        settings: The fields of `Settings`.
-    """
-    from . import corrections, pipeline
+        progress: Called with the share that is done. It may raise `Cancelled`.
+        settings: The fields of `Settings`, such as `level="moves"`.
 
-    chosen = Settings(**settings)
-    take = pipeline.prepare(source, chosen, part(progress, 0, 0.3))
-    drafts = pipeline.find([take.motion], chosen, part(progress, 0.3, 1))
-    [found] = pipeline.finish([take], drafts, chosen)
-    if vocabulary is not None:
-        found = vocabulary.apply(found)
-    return found if keep is None else corrections.keep_corrections(found, keep)
+    Returns:
+        Both levels, at every Detail.
+
+    Raises:
+        TakecutError: The take, a setting or `keep` cannot be used.
+
+    Example:
+        >>> takecut.segment("sample.bvh").names[:2]
+        ('walk 01', 'jump 01')
+    """
+    from . import Input, InTurn, segment_takes
+
+    takes = InTurn([Input(source, keep, check_keep=True)])
+    return segment_takes(takes, Settings(**settings), vocabulary, progress)[0]
 
 
 def segment_together(
@@ -66,39 +99,26 @@ def segment_together(
     vocabulary: "Vocabulary | None" = None,
     progress: Progress = ignore,
     **settings: Any,
-) -> "list[Segmentation]":
+) -> list[Segmentation]:
     """Cut several takes into one set of classes.
 
     With gp-hsmm that is one joint fit. The other methods cut each take, then link their classes.
-    """
-    from . import pipeline
 
-    chosen = Settings(**settings)
+    Args:
+        sources: Paths or `Take`s. The other arguments are those of `segment`.
+
+    Returns:
+        A result for each take, in order.
+
+    Raises:
+        TakecutError: There are no takes, or one of them or a setting cannot be used.
+
+    Example:
+        >>> first, second = takecut.segment_together(["a.bvh", "b.bvh"])
+    """
+    from . import Input, InTurn, segment_takes
+
     if isinstance(sources, str) or not sources:
         raise TakecutError("give a list of one or more takes")
-    if chosen.method == "gp-hsmm":
-        takes = [pipeline.prepare(source, chosen, part(progress, 0, 0)) for source in sources]
-        drafts = pipeline.find([take.motion for take in takes], chosen, progress)
-        found = pipeline.finish(takes, drafts, chosen)
-    else:
-        from .linking import link
-
-        each, steps = {**settings, "classes": None}, parts(progress, len(sources))
-        alone = [segment(s, progress=step, **each) for s, step in zip(sources, steps, strict=True)]
-        found = link(alone, chosen.classes)
-    return found if vocabulary is None else [vocabulary.apply(one) for one in found]
-
-
-_HOMES = {
-    "GPHSMM": "gphsmm",
-    "Segment": "segmentation",
-    "Segmentation": "segmentation",
-    "Take": "take",
-    "Vocabulary": "vocabulary",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    takes = InTurn([Input(source) for source in sources])
+    return segment_takes(takes, Settings(**settings), vocabulary, progress)

@@ -11,9 +11,10 @@ from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from .arrays import Floats, Ints
-from .errors import TakecutError
+from .numeric.arrays import Floats, Ints
+from .values.errors import TakecutError
 
 
 class Labelled(Protocol):
@@ -101,8 +102,6 @@ def confusion(pairs: Iterable[tuple[Segments, Segments]], fps: Sequence[float] =
 
 def hamming(table: Floats) -> float:
     """Return the share of a `confusion` left over by the best one-to-one matching of labels."""
-    from scipy.optimize import linear_sum_assignment
-
     return float(1 - table[linear_sum_assignment(table, maximize=True)].sum() / table.sum())
 
 

@@ -1,111 +1,110 @@
-"""The three steps of `segment`: prepare a take, find its cuts, and finish the result."""
+"""The one way from takes to results. The Python API, batches and the add-on all come through it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
+from importlib import import_module
+from typing import Protocol
 
-from .auto import method as auto
-from .draft import Draft, Tiling
-from .errors import TakecutError
-from .features import Motion
-from .formats import read_take
-from .gphsmm import method as gphsmm
-from .naming import name_classes
-from .progress import Progress
-from .repair import leading_frames, repaired
-from .segmentation import Levels, Segment, Segmentation, Segments
-from .settings import Settings
-from .take import Take
-
-TakeOrPath = Take | str | PathLike[str]
-
-_FEWEST_FRAMES = 8
-_FEWEST_SECONDS = 0.5
+from .edits.keeping import as_found, keep_corrections
+from .matching.linking import link
+from .matching.vocabulary import Vocabulary
+from .naming.classes import name_classes
+from .preparing import Input, Prepared, prepare
+from .values.progress import Progress, ignore, part, parts
+from .values.segment import Segment, Segments
+from .values.segmentation import Levels, Segmentation
+from .values.settings import Settings
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """A take from source frame `start` on, without the bulk of its joint positions.
+class Takes(Protocol):
+    """Takes, and a way to run `prepare` and `fit` on them. A batch's way uses every core."""
 
-    Its motion begins `lead` frames later, after any reference pose, so that such a pose changes
-    nothing else.
-    """
+    def __len__(self) -> int: ...
 
-    name: str
-    motion: Motion
-    start: int
-    lead: int
-    repairs: tuple[str, ...]
+    def fit_each(self, settings: Settings, progress: Progress) -> list[Segmentation]: ...
+
+    def fit_jointly(self, settings: Settings, progress: Progress) -> list[Segmentation]: ...
 
 
-def prepare(source: TakeOrPath, settings: Settings, progress: Progress) -> Prepared:
-    """Read the take, keep the chosen frames, mend them, and describe their motion."""
-    if not isinstance(source, Take | str | PathLike):
-        raise TakecutError("give a path or a Take; an array goes in as Take(values, fps)")
-    take = source if isinstance(source, Take) else read_take(Path(source), progress, settings.fps)
-    start, end = settings.start_frame or 0, settings.end_frame
-    try:
-        if (start or end) and start >= min(end or take.frames, take.frames):
-            raise TakecutError(f"the frame range holds none of the take's {take.frames} frames")
-        take = replace(take, values=take.values[start:end], fps=settings.fps or take.fps)
-        fewest = max(_FEWEST_FRAMES, round(_FEWEST_SECONDS * (take.fps or 0)))
-        if take.frames < fewest:
-            raise TakecutError(f"too short to cut: it needs {fewest} frames and has {take.frames}")
-        mended = repaired(take, start)
-        lead = min(leading_frames(take, mended), take.frames - fewest)
-        motion = Motion.of(replace(mended, values=mended.values[lead:]), settings.bones)
-        return Prepared(take.name, motion, start, lead, mended.repairs)
-    except TakecutError as error:
-        name = take.name if isinstance(source, Take) else Path(source).name
-        raise TakecutError(f"{name}: {error}") from None
-
-
-def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
-    """Run the chosen method. Only gp-hsmm shares its classes between the motions."""
-    if settings.method == "gp-hsmm":
-        return gphsmm.find(motions, settings, progress)
-    if settings.method == "ts-wmcs":
-        from .tswmcs import method as tswmcs
-
-        return [tswmcs.find(motion, settings, progress) for motion in motions]
-    return [auto.find(motion, settings, progress) for motion in motions]
-
-
-def finish(
-    takes: Sequence[Prepared], drafts: Sequence[Draft], settings: Settings
+def segment_takes(
+    takes: Takes,
+    settings: Settings,
+    vocabulary: Vocabulary | None = None,
+    progress: Progress = ignore,
 ) -> list[Segmentation]:
-    """Name the classes, which the drafts share, and put everything in source frames."""
-    names = name_classes([take.motion for take in takes], drafts)
+    """Cut takes into one set of classes, name those, and follow each take's corrections."""
+    if len(takes) == 1 or settings.method == "gp-hsmm":
+        fitted = takes.fit_jointly(settings, progress)
+        found = list(map(as_found, fitted))
+    else:
+        # The count of classes is for all the takes, not for each.
+        fitted = takes.fit_each(replace(settings, classes=None), progress)
+        found = link(list(map(as_found, fitted)), settings.classes)
+    if vocabulary is not None:
+        found = list(map(vocabulary.apply, found))
+    return list(map(keep_corrections, found, fitted))
+
+
+def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> list[Segmentation]:
+    """Run the method, which only for gp-hsmm may have several takes, and name what it finds."""
+    # Each method loads numba, and ts-wmcs scipy too, so only the chosen one is imported.
+    method = import_module(f".{settings.method.replace('-', '')}.method", __package__)
+    motions = [take.motion for take in takes]
+    drafts = method.find(motions, settings, progress)
     results = []
-    for take, draft in zip(takes, drafts, strict=True):
-        motion, offset = take.motion, take.start + take.lead
+    for take, draft, named in zip(takes, drafts, name_classes(motions, drafts), strict=True):
         details = {
-            detail: Levels(*(_segments(level, names[detail], take) for level in levels))
-            for detail, levels in sorted(draft.details.items())
+            detail: Levels(_in_source(levels.actions, take), _in_source(levels.moves, take))
+            for detail, levels in named.items()
         }
         shown = details[min(details, key=lambda detail: abs(detail - settings.detail))]
-        trace = "series" if motion.body is None else "limbs" if motion.body.legs else "pose"
-        curves = {trace: motion.curve(motion.limbs), **draft.curves}
-        results.append(
-            Segmentation(
-                take=take.name,
-                fps=float(motion.fps),
-                actions=shown.actions,
-                moves=shown.moves,
-                level=settings.level,
-                method=settings.method,
-                fps_guessed=motion.fps_guessed,
-                detail=settings.detail,
-                details=details,
-                curves={key: replace(c, start=c.start + offset) for key, c in curves.items()},
-                repairs=take.repairs,
-            )
+        curves = {key: replace(c, start=c.start + take.offset) for key, c in draft.curves.items()}
+        found = Segmentation(
+            take=take.name,
+            fps=float(take.motion.fps),
+            actions=shown.actions,
+            moves=shown.moves,
+            level=settings.level,
+            method=settings.method,
+            fps_guessed=take.motion.fps_guessed,
+            detail=settings.detail,
+            details=details,
+            curves=take.curves | curves,
+            repairs=take.repairs,
         )
+        results.append(keep_corrections(found, take.keep) if take.keep else found)
     return results
 
 
-def _segments(tiling: Tiling, names: dict[int, str], take: Prepared) -> Segments:
-    bounds = [take.start, *(tiling.bounds[1:] + take.start + take.lead).tolist()]
-    labels = [names[label] for label in tiling.classes.tolist()]
-    return tuple(map(Segment, bounds[:-1], bounds[1:], labels, tiling.confidence.round(3).tolist()))
+@dataclass(frozen=True)
+class InTurn:
+    """`Takes` that are read and fitted one after another, in this process."""
+
+    inputs: Sequence[Input]
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    def fit_each(self, settings: Settings, progress: Progress) -> list[Segmentation]:
+        steps = zip(self.inputs, parts(progress, len(self)), strict=True)
+        return [InTurn([one]).fit_jointly(settings, step)[0] for one, step in steps]
+
+    def fit_jointly(self, settings: Settings, progress: Progress) -> list[Segmentation]:
+        steps = zip(self.inputs, parts(part(progress, 0, 0.3), len(self)), strict=True)
+        prepared = [prepare(one, settings, step) for one, step in steps]
+        return fit(prepared, settings, part(progress, 0.3, 1))
+
+
+def _in_source(segments: Segments, take: Prepared) -> Segments:
+    """Convert from the motion's frames. The first segment also holds any reference pose."""
+    offset = take.offset
+    return tuple(
+        Segment(
+            s.start + offset if s.start else take.start,
+            s.end + offset,
+            s.label,
+            s.confidence,
+            s.kind,
+        )
+        for s in segments
+    )

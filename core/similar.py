@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
-from .clustering import relative_distances
-from .errors import TakecutError
-from .navigation import index_at
-from .segmentation import Segmentation
-from .signature import SAME_CLASS, Trace, embedded, units
+from .matching.signature import SAME_CLASS, TakeFeatures, embedded, units
+from .numeric.arrays import Floats
+from .numeric.clustering import relative_distances
+from .values.errors import TakecutError
+from .values.segment import index_at
+from .values.segmentation import Segmentation
 
 _LEAST_LIKENESS = 0.6
 _SPEEDS = np.geomspace(0.7, 1 / 0.7, 7)
@@ -37,26 +37,41 @@ class Match:
 def find_similar(
     segmentation: Segmentation, start: float, end: float, others: Sequence[Segmentation] = ()
 ) -> list[Match]:
-    """Return the other occurrences of these source frames, the most alike first."""
+    """Find where else a stretch of motion occurs.
+
+    Args:
+        segmentation: The take that holds the stretch.
+        start, end: Its source frames, end exclusive.
+        others: More takes to search.
+
+    Returns:
+        The other occurrences, the most alike first.
+
+    Raises:
+        TakecutError: The frames lie outside the take, or the result holds no motion.
+
+    Example:
+        >>> best = find_similar(found, 120, 180)[0]
+    """
     start, end = max(round(start), segmentation.start), min(round(end), segmentation.end)
     if start >= end:
         raise TakecutError("the range lies outside the take")
-    home = Trace(segmentation)
+    home = TakeFeatures(segmentation)
     unit = units(home.space, [home.signature([(segmentation.start, segmentation.end)])])
     sought = home.values[home.curve.span(start, end)] / unit
     signature = embedded([home.signature([(start, end)])], unit)
 
     matches = []
     for take, other in enumerate([segmentation, *others]):
-        if other.trace is None:
+        if other.motion_curve is None:
             continue
-        trace = Trace(other)
-        if take and (trace.space != home.space or trace.space[0] == "pose"):
+        features = TakeFeatures(other)
+        if take and (features.space != home.space or features.space[0] == "pose"):
             continue
-        found = _paths(take, other, trace, trace.values / unit, sought, home.rate)
+        found = _paths(take, other, features, features.values / unit, sought, home.rate)
         candidates = sorted(found, key=lambda match: -match.likeness)
         if end - start >= _ACTION_SECONDS * segmentation.fps:
-            candidates = [*_actions(take, other, trace, signature, unit), *candidates]
+            candidates = [*_actions(take, other, features, signature, unit), *candidates]
         taken = np.zeros(other.end, dtype=bool)
         if not take:
             taken[start:end] = True
@@ -70,20 +85,25 @@ def find_similar(
 def _actions(
     take: int,
     segmentation: Segmentation,
-    trace: Trace,
+    features: TakeFeatures,
     sought: tuple[Floats, Floats],
     unit: Floats,
 ) -> Iterator[Match]:
     """Yield the actions that move in the same ways."""
     spans = [(action.start, action.end) for action in segmentation.actions]
-    theirs = embedded([trace.signature([span]) for span in spans], unit)
+    theirs = embedded([features.signature([span]) for span in spans], unit)
     for span, distance in zip(spans, relative_distances(*sought, *theirs)[0], strict=True):
         if distance < SAME_CLASS:
             yield Match(take, *span, float(1 - (1 - _LEAST_LIKENESS) * distance / SAME_CLASS))
 
 
 def _paths(
-    take: int, segmentation: Segmentation, trace: Trace, values: Floats, sought: Floats, rate: float
+    take: int,
+    segmentation: Segmentation,
+    features: TakeFeatures,
+    values: Floats,
+    sought: Floats,
+    rate: float,
 ) -> Iterator[Match]:
     """Yield the stretches that take the same path, at any of a range of speeds."""
     values, sought = values.reshape(len(values), -1), sought.reshape(len(sought), -1)
@@ -92,7 +112,7 @@ def _paths(
     spectrum = np.fft.rfft(values, size, axis=0)
     sums = np.cumsum(np.vstack([0 * values[:1], values]), axis=0)
     energy = np.append(0, np.cumsum(np.square(values).sum(axis=1)))
-    for length in np.unique(np.rint(_SPEEDS * len(sought) * trace.rate / rate).astype(int)):
+    for length in np.unique(np.rint(_SPEEDS * len(sought) * features.rate / rate).astype(int)):
         if not 2 <= length <= len(values):
             continue
         path = sought[((np.arange(length) + 0.5) * len(sought) / length).astype(int)]
@@ -107,7 +127,11 @@ def _paths(
         for at in np.flatnonzero(
             likeness > np.maximum(beside[:-2], beside[2:]).clip(_LEAST_LIKENESS)
         ):
-            edges = trace.curve.start + 0.5 + (np.array([at, at + length]) - 0.5) * trace.curve.step
+            edges = (
+                features.curve.start
+                + 0.5
+                + (np.array([at, at + length]) - 0.5) * features.curve.step
+            )
             start, end = (_snapped(segmentation, round(edge)) for edge in edges)
             if start < end:
                 yield Match(take, start, end, float(min(likeness[at], 1)))

@@ -7,6 +7,11 @@ import pytest
 
 DATA = Path(os.environ.get("TAKECUT_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
-needs_real_data = pytest.mark.skipif(
-    not DATA.is_dir(), reason="no real takes: set TAKECUT_DATA to their folder"
-)
+
+def needs(*folders):
+    """Mark a test that reads these folders of real takes."""
+    missing = ", ".join(folder for folder in folders if not (DATA / folder).is_dir())
+    return pytest.mark.skipif(bool(missing), reason=f"set TAKECUT_DATA to a folder with {missing}")
+
+
+needs_real_data = needs("actions")

@@ -35,5 +35,5 @@ def enable(profile):
 
 
 def module(name):
-    """Return a module of the enabled extension, such as "addon.store" or "core.edits"."""
+    """Return a module of the enabled extension, such as "addon.state.store" or "core.edits"."""
     return import_module(f"{EXTENSION}.{name}")

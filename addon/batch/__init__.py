@@ -1,60 +1,33 @@
-"""`blender -c takecut segment`: core's batch, with the inputs and outputs that need Blender."""
+"""Registers `blender -c takecut`. The command itself loads only when it is run."""
 
-import argparse
-import tomllib
-from functools import partial
-from pathlib import Path
+import signal
 
 import bpy
-
-from ...core.batch.plan import Export, Host
-from ...core.cli.segment import Command
-from ...core.clips.settings import ClipSettings
-from ...core.formats import BLENDER_SUFFIXES, SUFFIXES
-from ..clips.settings import ClipRequest
-from .opening import read_input
-from .saving import BlenderOutputs, SplitAnything
 
 WORKER = "worker"
 """The argument with which one Blender starts another to share its batch."""
 
+_handles: list[object] = []
 
-class BlenderCommand(Command):
-    """Also reads FBX, glTF and .blend files, saves .blend files, and exports clips."""
 
-    program = "blender -c takecut"
-    suffixes = (*SUFFIXES, *BLENDER_SUFFIXES)
+def execute(arguments: list[str]) -> int:
+    """Run the command with these arguments, and return its exit code."""
+    from ...core import cli
 
-    def version(self) -> str:
-        manifest = Path(__file__).parents[2] / "blender_manifest.toml"
-        return str(tomllib.loads(manifest.read_text(encoding="utf-8"))["version"])
+    if arguments == [WORKER]:
+        cli.serve()
+        return 0
+    if bpy.app.binary_path:  # the bpy module lives in somebody else's process
+        cli.tune_process()
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # Blender would only take note.
+    from .command import BlenderCommand  # It loads numpy, so the process is tuned first.
 
-    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        super().add_arguments(parser)
-        parser.epilog = None
-        add = parser.add_argument_group("in Blender").add_argument
-        switch = partial(add, action="store_true")
-        add("--action", default="", metavar="NAME", help="Which one, in a file that has several")
-        # `blend` is taken: it is the clips' seam blend.
-        switch("--blend", dest="save", help="Save each take as a .blend, with markers and strips")
-        switch("--make-clips", help="Save the .blend with an action for each clip too")
-        add("--export", choices=("glb", "fbx"), help="Export the clips, with the character")
-        switch("--file-per-clip", help="Export each clip to a file of its own")
+    return cli.main(arguments, BlenderCommand())
 
-    def host(self, options: argparse.Namespace) -> Host:
-        blender, extension = bpy.app.binary_path, __name__.rpartition(".addon.")[0]
-        worker = (blender, "--addons", extension, "--command", "takecut", WORKER)
-        # The bpy module has no executable to start, so it works alone.
-        return Host(self.suffixes, read_input, worker if blender else (), options.action)
 
-    def exports(self, options: argparse.Namespace, clips: ClipSettings) -> list[Export]:
-        outputs = BlenderOutputs(
-            action=options.action,
-            clips=ClipRequest(clips),
-            blend=options.save or options.make_clips,
-            blend_clips=options.make_clips,
-            export=options.export,
-            one_file=not options.file_per_clip,
-        )
-        exports: list[Export] = [outputs] if outputs.blend or outputs.export else []
-        return [*exports, SplitAnything(clips, options.action)] if options.split else exports
+def register() -> None:
+    _handles.append(bpy.utils.register_cli_command("takecut", execute))
+
+
+def unregister() -> None:
+    bpy.utils.unregister_cli_command(_handles.pop())

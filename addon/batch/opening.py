@@ -8,15 +8,18 @@ from pathlib import Path
 
 import bpy
 
-from ...core.batch.plan import Input, read_file
-from ...core.errors import TakecutError
-from ...core.formats import BLENDER_SUFFIXES
-from ...core.progress import Progress
-from .. import review, store, versions
-from ..bundled import bundled
-from ..jobs import finish
-from ..source import Source, find_source, sources_in_file
-from ..timing import scene_fps
+from ...core.cli import Stored, read_file
+from ...core.formats import BLENDER_SUFFIXES, read_bvh
+from ...core.values import Progress, TakecutError
+from ..blender import versions
+from ..blender.bundled import bundled
+from ..blender.jobs import finish
+from ..reading.take import read
+from ..state import store
+from ..state.source import TakeSource, find_source, sources_in_file
+from ..state.timing import scene_fps
+from ..tasks.bvh_import import import_bvh
+from ..views import review
 
 _UNTOUCHED = "takecut_input"
 """A key in the driver namespace, which Blender empties whenever another file is loaded."""
@@ -36,11 +39,10 @@ def quietly(doing: str) -> Iterator[None]:
         raise TakecutError(f"Blender cannot {doing}: {cause}") from None
 
 
-def read_input(path: Path, progress: Progress, fps: float | None, action: str) -> Input:
+def read_input(path: Path, progress: Progress, fps: float | None, action: str) -> Stored:
     """Read any input. What `takecut segment` can read is read its way, for the same cuts."""
     if path.suffix.lower() not in BLENDER_SUFFIXES:
         return read_file(path, progress, fps, action)
-    from ..reading import read
 
     source, scene = _open(path, fps, action), bpy.context.scene
     reading = finish(read(source))
@@ -52,16 +54,16 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
         take = replace(take, repairs=(*take.repairs, note))
     stored = store.load(source)
     bpy.app.driver_namespace[_UNTOUCHED] = ((path, action), source)
-    return Input(take, review.with_drags(stored, scene) if stored else None)
+    return take, review.with_drags(stored, scene) if stored else None
 
 
-def open_take(path: Path, fps: float | None, action: str) -> Source:
+def open_take(path: Path, fps: float | None, action: str) -> TakeSource:
     """Return the file's take, to change at will: the file itself is never saved."""
     opened, source = bpy.app.driver_namespace.pop(_UNTOUCHED, (None, None))
     return source if opened == (path, action) else _open(path, fps, action)
 
 
-def _open(path: Path, fps: float | None, action: str) -> Source:
+def _open(path: Path, fps: float | None, action: str) -> TakeSource:
     suffix, absolute = path.suffix.lower(), str(path.absolute())
     if suffix not in (".bvh", *BLENDER_SUFFIXES):
         raise TakecutError("has no skeleton, so there is nothing for Blender to save")
@@ -71,15 +73,12 @@ def _open(path: Path, fps: float | None, action: str) -> Source:
             return _chosen(action)
         bpy.ops.wm.read_homefile(use_empty=True)
         if suffix == ".bvh":
-            from ...core.formats.bvh import read_bvh
-            from ..bvh_import import import_bvh
-
             return import_bvh(read_bvh(path, fps=fps), bpy.context.scene)
         bundled("import_scene.fbx" if suffix == ".fbx" else "import_scene.gltf")(filepath=absolute)
     return _chosen(action)
 
 
-def _chosen(name: str) -> Source:
+def _chosen(name: str) -> TakeSource:
     """Return the named action, or else the longest that an armature plays."""
     sources = [source for source in sources_in_file() if name in ("", source.action.name)]
     if sources:

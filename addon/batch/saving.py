@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import bpy
 
-from ...core.batch.split import SplitBvh, clips_folder
-from ...core.clips.settings import ClipSettings
-from .. import framing, importing
+from ...core.cli import SplitBvh, clips_folder
+from ...core.clips import ClipSettings
+from ...core.values import Segmentation
+from ..clips.export import export_clips
+from ..clips.making import make_clips
 from ..clips.settings import ClipRequest
+from ..tasks import importing
+from ..views import framing
 from .opening import open_take, quietly
-
-if TYPE_CHECKING:
-    from ...core.segmentation import Segmentation
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,7 @@ class BlenderOutputs:
     export: str | None = None
     one_file: bool = True
 
-    def __call__(self, path: Path, segmentation: "Segmentation", out: Path) -> None:
-        from ..clips.export import export_clips
-        from ..clips.making import make_clips
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
 
         source, scene = open_take(path, segmentation.fps, self.action), bpy.context.scene
         source.check_editable()
@@ -62,7 +60,7 @@ class SplitAnything:
     clips: ClipSettings
     action: str
 
-    def __call__(self, path: Path, segmentation: "Segmentation", out: Path) -> None:
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
         if path.suffix.lower() == ".bvh":
             SplitBvh(self.clips)(path, segmentation, out)
         else:

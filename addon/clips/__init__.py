@@ -1,29 +1,15 @@
-"""Make Clips and Export Clips.
+"""Make Clips and Export Clips. The names here load numpy on first use.
 
-    keyed_take (an action, as core sees it) -> core.clips -> library (actions) -> export
-
-`making.make_clips` and `export.export_clips` are plain functions, for scripts too.
+keyed_take (an action, as core sees it) -> core.clips -> library (actions) -> export
 """
 
-import bpy
-from bpy.props import PointerProperty
-from bpy.types import Action, Scene
+from typing import TYPE_CHECKING
 
-from .library import TakecutClip
-from .operators import TAKECUT_OT_export_clips, TAKECUT_OT_make_clips
-from .settings import TakecutClipSettings
+from ...core.values import lazy_names
 
-_CLASSES = (TakecutClip, TakecutClipSettings, TAKECUT_OT_make_clips, TAKECUT_OT_export_clips)
+if TYPE_CHECKING:
+    from .export import export_clips
+    from .making import make_clips
 
-
-def register() -> None:
-    for cls in _CLASSES:
-        bpy.utils.register_class(cls)
-    Scene.takecut_clips = PointerProperty(type=TakecutClipSettings)
-    Action.takecut_clip = PointerProperty(type=TakecutClip)
-
-
-def unregister() -> None:
-    del Scene.takecut_clips, Action.takecut_clip
-    for cls in reversed(_CLASSES):
-        bpy.utils.unregister_class(cls)
+__getattr__ = lazy_names(__name__, {".export": "export_clips", ".making": "make_clips"})
+__all__ = ["export_clips", "make_clips"]

@@ -1,17 +1,21 @@
-"""Export Clips: which clips go in which files. This loads numpy, so import it late."""
+"""Export Clips: which clips go in which files."""
 
 from contextlib import ExitStack
 from pathlib import Path
 
-from ...core.errors import TakecutError
-from ...core.formats.files import name_key, replacing, safe_name
-from ..source import Source
+from ...core.formats import name_key, replacing, safe_name
+from ...core.values import TakecutError
+from ..state.source import TakeSource
 from .library import clips_of
 from .writers import WRITERS
 
 
 def export_clips(
-    source: Source, folder: Path, kind: str = "glb", one_file: bool = True, overwrite: bool = False
+    source: TakeSource,
+    folder: Path,
+    kind: str = "glb",
+    one_file: bool = True,
+    overwrite: bool = False,
 ) -> list[Path]:
     """Write a take's clips, and return the files. If one cannot be written, none is.
 

@@ -5,23 +5,19 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Object
+from bpy.types import Action, FCurve
 
-from ...core.arrays import Floats
-from ...core.clips import source as core
-from ...core.clips.plan import Clip
-from ...core.clips.poses import Poses, Rig
-from ...core.clips.settings import ClipSettings
-from ...core.clips.shape import is_plain, shape
-from ...core.errors import TakecutError
-from .. import versions
-from ..jobs import finish
+from ...core.clips import Clip, ClipSettings, ClipSource, is_plain, shape
+from ...core.numeric import Floats
+from ...core.values import TakecutError
+from ..blender import versions
+from ..blender.jobs import finish
+from ..blender.keying import Channel
 from ..reading.evaluated import evaluated_positions
-from ..reading.joints import Joints, find_joints, parent_space, rest_in_parent
-from ..reading.keyed import keys_suffice
-from ..reading.keys import Channel, Keys, read_keys
-from ..store import Segmented
-from .channels import Table
+from ..reading.joints import find_joints
+from ..reading.keyed import KeyedRig, keys_suffice
+from ..reading.keys import Keys, read_keys
+from ..state.store import Segmented
 
 _CONSTRAINED = 0.05
 """A joint that strays this many leg lengths from where its keys put it is not led by them."""
@@ -52,13 +48,11 @@ class KeyedTake:
             raise TakecutError("the keys have changed since they were segmented: segment again")
         self._joints, moves = find_joints(armature), _object_moves(self._keys)
         self._space = np.eye(4) if moves else np.array(armature.matrix_world)
-        rig = _rig(armature, self._joints, moves)
-        bones = (armature.pose.bones.get(name) for name in rig.names[1:])
-        owners = [armature if moves else None, *bones]
-        self._table = Table(segmented.source, self._keys, segmented.grid, owners)
+        keyed = finish(KeyedRig.read(segmented.source, self._keys, segmented.grid, moves))
+        self._table = keyed.table
         skeleton = (-1, *(parent + (parent >= 0) for parent in self._joints.parents))
         frames, fps = segmented.grid.frames, segmented.segmentation.fps
-        self.source = core.Source(rig, frames, fps, self._poses, skeleton)
+        self.source = ClipSource(keyed.rig, frames, fps, keyed.poses, skeleton)
 
     @property
     def unit(self) -> float:
@@ -112,11 +106,6 @@ class KeyedTake:
             needed = keys if path in changing else keys[[0, -1]]
             yield ClipCurve(path, index, self._table.groups[column], needed, column in stepped)
 
-    def _poses(self, frames: Floats) -> Poses:
-        poses = self._table.poses(self._table.at(frames))
-        poses.translations[:, ~self.source.rig.slides] = 0
-        return poses
-
 
 def _steps(fcurve: FCurve) -> bool:
     return bool(fcurve.keyframe_points and fcurve.keyframe_points[0].interpolation == "CONSTANT")
@@ -125,25 +114,3 @@ def _steps(fcurve: FCurve) -> bool:
 def _object_moves(keys: Keys) -> bool:
     own = (p for (path, _), p in keys.curves.items() if path.startswith(("location", "rotation_")))
     return any(np.ptp(points[:, 1]) > 1e-5 for points in own)
-
-
-def _rig(armature: Object, joints: Joints, moves: bool) -> Rig:
-    names, parents = ["", *joints.names], [-1, *(parent + 1 for parent in joints.parents)]
-    rests = np.tile(np.eye(4), (len(names), 1, 1))
-    rests[1:, 1, 3] = joints.lengths
-    if moves:
-        rests[0] = parent_space(armature)
-    bones = armature.data.bones
-    # A control's children follow it, so only those that hang from the body or the object count.
-    body = {name: joint for joint, name in enumerate(names) if name}
-    for bone in bones:
-        if bone.name not in body and (bone.parent is None or bone.parent.name in body):
-            names.append(bone.name)
-            parents.append(body[bone.parent.name] if bone.parent else 0)
-    rests = np.concatenate([rests, np.empty((len(names) - len(rests), 4, 4))])
-    slides = np.zeros(len(names), bool)
-    slides[0] = moves
-    for joint, name in enumerate(names):
-        if name:
-            rests[joint], slides[joint] = rest_in_parent(bones[name]), not bones[name].use_connect
-    return Rig(tuple(parents), tuple(names), rests, slides)

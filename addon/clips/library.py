@@ -10,11 +10,11 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, IntVectorProperty, StringProperty
 from bpy.types import Action, NlaTrack, Object, PropertyGroup
 
-from ...core.errors import TakecutError
-from .. import versions
-from ..keying import CONSTANT, LINEAR, set_keys
-from ..source import Source
-from ..views.strips import remove_track
+from ...core.values import TakecutError
+from ..blender import versions
+from ..blender.keying import CONSTANT, LINEAR, set_keys
+from ..blender.nla import remove_track
+from ..state.source import TakeSource
 
 if TYPE_CHECKING:
     from .keyed_take import ClipCurve
@@ -46,7 +46,7 @@ class TakecutClip(PropertyGroup):
     is_rest: BoolProperty(description="It is no clip, but names the channels that the take lacks")
 
 
-def clips_of(source: Source) -> list[Action]:
+def clips_of(source: TakeSource) -> list[Action]:
     """Return the take's clips that are on the armature's tracks, in the take's order."""
     tracks = source.armature.animation_data.nla_tracks
     actions = dict.fromkeys(track.strips[0].action for track in tracks if len(track.strips) == 1)
@@ -54,7 +54,7 @@ def clips_of(source: Source) -> list[Action]:
     return sorted(clips, key=lambda action: action.takecut_clip.span[0])
 
 
-def replaceable(source: Source) -> list[Action]:
+def replaceable(source: TakeSource) -> list[Action]:
     """Return the take's clips that the user has neither edited nor put to use."""
     stashed = {track.strips[0].action for track in _stashes(source.armature)}
     return [
@@ -90,7 +90,7 @@ def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> 
             marker.frame, marker.select = frame, False
 
 
-def seal(action: Action, source: Source) -> None:
+def seal(action: Action, source: TakeSource) -> None:
     """Record that an action, as it is now, is a clip that Takecut made of this take."""
     record, take = action.takecut_clip, source.action.takecut_clip
     take.key, take.owner = _key(source.action) or uuid4().hex, source.action.name
@@ -114,7 +114,7 @@ def _key(take: Action) -> str:
     return "" if owner != take and owner.takecut_clip.key == record.key else str(record.key)
 
 
-def _is_clip_of(action: Action, source: Source) -> bool:
+def _is_clip_of(action: Action, source: TakeSource) -> bool:
     record = action.takecut_clip
     if not record.version or record.take != _key(source.action):
         return False

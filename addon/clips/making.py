@@ -1,4 +1,4 @@
-"""Make Clips: each segment as an action of its own. This loads numpy, so import it late."""
+"""Make Clips: each segment as an action of its own."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,12 +6,12 @@ from dataclasses import replace
 import bpy
 from bpy.types import Action, Scene
 
-from ...core.clips.plan import Clip, plan_clips
-from ...core.clips.shape import foot_plants, is_plain, speed_of
-from .. import versions
-from ..store import Segmented
-from ..timing import scene_fps
-from . import library, rest
+from ...core.clips import Clip, foot_plants, is_plain, plan_clips, speed_of
+from ..blender import versions
+from ..state import rest
+from ..state.store import Segmented
+from ..state.timing import scene_fps
+from . import library
 from .keyed_take import ClipCurve, KeyedTake
 from .root_bone import added_root
 from .settings import ClipRequest

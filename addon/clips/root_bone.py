@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import bpy
 from bpy.types import ArmatureEditBones, Object
 
-from ...core.errors import TakecutError
+from ...core.values import TakecutError
 
 
 @contextmanager

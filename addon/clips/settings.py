@@ -6,9 +6,9 @@ from typing import Any
 
 from bpy.types import PropertyGroup
 
-from ...core.clips.settings import CLIP_OPTIONS, ClipSettings
-from ...core.options import Option
-from ..properties import property_of, setting_of
+from ...core.clips import CLIP_OPTIONS, ClipSettings
+from ...core.values import Option
+from ..blender.properties import property_of, setting_of
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ import bpy
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from ..reading.evaluated import posing
 from ..reading.joints import parent_space
-from ..views.strips import remove_all_tracks
+from ..reading.stand_in import stand_ins
 
 
 @contextmanager
@@ -19,26 +18,19 @@ def staged(armature: Object, meshes: bool) -> Iterator[Object]:
     bpy.context.view_layer.update()
     worn = [o for o in bpy.context.scene.objects if meshes and _is_worn(o, armature)]
     with ExitStack() as undo:
-        scene = bpy.data.scenes.new("Clips")
-        copies = {original: original.copy() for original in (armature, *worn)}
-        for original in copies:  # Engines bind clips by name, so the copies borrow the real ones.
+        for original in (armature, *worn):  # Engines bind clips by name, so the copies borrow it.
             if not original.library:
                 undo.callback(setattr, original, "name", original.name)
-        undo.callback(bpy.data.batch_remove, [scene, *copies.values()])
+        scene, copies = undo.enter_context(stand_ins(armature, worn))
         if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
             undo.callback(setattr, window, "view_layer", window.view_layer)
             undo.callback(setattr, window, "scene", window.scene)
-        undo.enter_context(posing(armature))
         for original, copy in copies.items():
-            _stand_in(original, copy, copies)
-            scene.collection.objects.link(copy)
+            _take_place_of(original, copy, copies)
         for original, copy in copies.items():
             if original.parent and original.parent not in copies:
                 _hang_from_empty(copy, original, scene, undo)
         scene.frame_start = scene.frame_current = 0
-        units = bpy.context.scene.unit_settings
-        scene.unit_settings.system = units.system
-        scene.unit_settings.scale_length = units.scale_length
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             scene.view_layers[0].update()
             yield copies[armature]
@@ -62,11 +54,11 @@ def _is_worn(candidate: Object, armature: Object) -> bool:
     return bool(carried or armature in (candidate.parent, candidate.find_armature()))
 
 
-def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> None:
+def _take_place_of(original: Object, copy: Object, copies: dict[Object, Object]) -> None:
     name = original.name
     if not original.library:
         original.name = uuid4().hex
-    copy.name, copy.hide_viewport = name, False
+    copy.name = name
     if original.parent in copies:
         inverse = original.matrix_parent_inverse.copy()
         copy.parent = copies[original.parent]
@@ -74,7 +66,3 @@ def _stand_in(original: Object, copy: Object, copies: dict[Object, Object]) -> N
     for modifier in copy.modifiers:
         if modifier.type == "ARMATURE":
             modifier.object = copies.get(modifier.object, modifier.object)
-    if animation := copy.animation_data:
-        animation.action, animation.use_nla = None, True
-        animation.action_blend_type, animation.action_influence = "REPLACE", 1
-        remove_all_tracks(copy)

@@ -8,16 +8,15 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object
 
-from ...core.arrays import Floats
-from ...core.clips.bvh import bvh_of
-from ...core.formats.bvh import bvh_text
-from ...core.formats.glb import Animation, with_animations
-from .. import versions
-from ..bundled import bundled
-from ..framing import set_rate
-from ..reading.channels import rotation_property
+from ...core.clips import bvh_of
+from ...core.formats import Animation, bvh_text, with_animations
+from ...core.numeric import Floats
+from ..blender import versions
+from ..blender.bundled import bundled
+from ..blender.keying import rotation_property
+from ..blender.nla import remove_all_tracks
 from ..reading.joints import find_joints, parent_space
-from ..views.strips import remove_all_tracks
+from ..views.framing import set_rate
 from . import library
 from .stage import staged
 

@@ -1,16 +1,24 @@
 """The corrections. Each calls one of core's edits, and is one undo step."""
 
-from typing import TYPE_CHECKING
-
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from .. import review, views
-from ..store import Segmented
-from .base import Job, Outcome, TakecutOperator, active_take
-
-if TYPE_CHECKING:
-    from ...core.segmentation import Segmentation
+from ...core.edits import (
+    checked_segment,
+    exclude,
+    merge,
+    merge_classes,
+    move_cut,
+    rename_class,
+    set_class,
+    split,
+)
+from ...core.values import Segmentation
+from .. import views
+from ..state.store import Segmented
+from ..views import review
+from ..views.running import Job
+from .base import Outcome, TakecutOperator, active_take
 
 
 def _class_names(self: object, context: Context, typed: str) -> tuple[str, ...]:
@@ -39,12 +47,11 @@ class Correction(TakecutOperator):
         options={"HIDDEN", "SKIP_SAVE"},
     )
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
         """Return the corrected segmentation. `playhead` is a source frame."""
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
-        from ...core.edits import checked_segment
 
         segmented, frame = active_take(context), context.scene.frame_current
         index = self.index if self.index >= 0 else segmented.index_at(frame)
@@ -78,8 +85,7 @@ class TAKECUT_OT_split(Correction):
     bl_idname = "takecut.split"
     bl_label = "Split at Playhead"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import split
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         segmentation, clock = segmented.segmentation, segmented.clock
         start = segmentation.segments[index].start
@@ -104,8 +110,7 @@ class TAKECUT_OT_merge(Correction):
     def description(cls, context: Context, properties: "TAKECUT_OT_merge") -> str:
         return f"Grow the current segment over the {properties.side.lower()} one"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import merge
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         return merge(segmented.segmentation, index, index + (1 if self.side == "NEXT" else -1))
 
@@ -117,8 +122,7 @@ class TAKECUT_OT_move_cut(Correction):
     bl_idname = "takecut.move_cut"
     bl_label = "Move Cut to Playhead"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import move_cut
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         segments = segmented.segmentation.segments
         if self.index < 0:
@@ -139,8 +143,7 @@ class TAKECUT_OT_set_class(Naming):
     def prepare(self, label: str) -> str:
         return f"Change This Segment from '{label}' To"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import set_class
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         return set_class(segmented.segmentation, index, self.label)
 
@@ -159,8 +162,7 @@ class TAKECUT_OT_rename_class(Naming):
         self.name = self.label or label
         return f"Rename '{self.name}'"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import rename_class
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         label = self.label or segmented.segmentation.segments[index].label
         return rename_class(segmented.segmentation, label, self.name)
@@ -179,8 +181,7 @@ class TAKECUT_OT_merge_classes(Naming):
     def prepare(self, label: str) -> str:
         return f"Merge '{self.label or label}' Into"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import merge_classes
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
         label = self.label or segmented.segmentation.segments[index].label
         return merge_classes(segmented.segmentation, label, self.into)
@@ -192,11 +193,10 @@ class TAKECUT_OT_exclude(Correction):
     bl_idname = "takecut.exclude"
     bl_label = "Exclude from Export"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> "Segmentation":
-        from ...core.edits import exclude
+    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
-        was_excluded = segmented.segmentation.segments[index].excluded
-        return exclude(segmented.segmentation, index, not was_excluded)
+        found = segmented.segmentation
+        return exclude(found, index, not found.corrected.excludes(found.segments[index]))
 
 
 class TAKECUT_OT_follow_markers(TakecutOperator):

@@ -2,26 +2,28 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, OperatorFileListElement
 from bpy_extras.io_utils import ExportHelper, ImportHelper, orientation_helper
 
-from ...core.errors import TakecutError
-from ...core.settings import OPTIONS
-from .. import framing, store
-from ..jobs import Steps, finish
-from ..properties import property_of
-from ..source import Source, find_source
-from ..timing import scene_fps
-from .base import Job, JobOperator, Outcome, TakecutOperator, active_take
+from ... import core
+from ...core import formats
+from ...core.formats import read_text, safe_name, write_atomically
+from ...core.values import OPTIONS, Segmentation, TakecutError
+from .. import reading
+from ..blender.jobs import Steps, finish
+from ..blender.properties import property_of
+from ..state import store
+from ..state.source import TakeSource, find_source
+from ..state.timing import scene_fps
+from ..tasks.importing import attach, import_and_segment
+from ..views import framing
+from ..views.running import Job
+from .base import JobOperator, Outcome, TakecutOperator, active_take
 from .navigate import ViewingOperator
 from .segment import request_from, selected_sources, summary
-
-if TYPE_CHECKING:
-    from ...core.segmentation import Segmentation
 
 
 def _path(text: str) -> Path:
@@ -54,7 +56,6 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
         return super().execute(context)
 
     def steps(self, context: Context) -> Steps[str]:
-        from ..importing import import_and_segment
 
         chosen = [str(Path(self.directory, file.name)) for file in self.files if file.name]
         paths = [_path(text) for text in chosen or [self.filepath]]
@@ -81,28 +82,25 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
         find_source(context.object).check_editable()
 
     def run(self, context: Context) -> None:
-        from ...core.formats.files import read_text, reading
-        from ...core.formats.results import from_json
-        from ..importing import attach
 
         path, source = _path(self.filepath), find_source(context.object)
         text = read_text(path)
-        with reading(path):
+        with formats.reading(path):
             is_json = path.suffix.lower() == ".json"
-            segmentation = from_json(text) if is_json else _from_csv(text, source, context)
+            segmentation = formats.from_json(text) if is_json else _from_csv(text, source, context)
             attach(source, segmentation, context.scene)
 
 
-def _from_csv(text: str, source: Source, context: Context) -> "Segmentation":
-    from ...core.edits import pinned
-    from ...core.formats.results import from_csv
-    from ..reading import known_rate
-    from ..reading.keys import read_keys
+def _from_csv(text: str, source: TakeSource, context: Context) -> Segmentation:
 
-    grid, stored = finish(read_keys(source)).grid, store.load(source)
-    known = known_rate(source, grid)
+    keys, stored = finish(reading.read_keys(source)), store.load(source)
+    if stored and stored.fingerprint == keys.fingerprint:
+        found = stored.segmentation
+        if (found.start, found.end) == (0, keys.grid.frames):
+            return formats.follow_csv(found, text)
+    known = reading.known_rate(source, keys.grid)
     fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
-    rows = pinned(from_csv(text, source.action.name, fps, grid.frames))
+    rows = formats.from_csv(text, source.action.name, fps, keys.grid.frames)
     curves = stored.segmentation.curves if stored else {}
     return replace(rows, fps_guessed=known is None, curves=curves)
 
@@ -129,16 +127,13 @@ class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):
         return f".{self.file_format.lower()}"
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        from ...core.formats.files import safe_name
 
         self.filepath = safe_name(find_source(context.object).action.name) + self.filename_ext
         return set(super().invoke(context, event))
 
     def run(self, context: Context) -> None:
-        from ...core.formats.files import write_atomically
-        from ...core.formats.results import to_csv, to_json
 
-        path, writers = _path(self.filepath), {".csv": to_csv, ".json": to_json}
+        path, writers = _path(self.filepath), {".csv": formats.to_csv, ".json": formats.to_json}
         if path.suffix.lower() not in writers:
             raise TakecutError(f"{path.name}: the name must end in .csv or .json")
         write_atomically(path, writers[path.suffix.lower()](active_take(context).segmentation))
@@ -160,14 +155,11 @@ class TAKECUT_OT_save_vocabulary(ExportHelper, ViewingOperator):
         return set(super().invoke(context, event))
 
     def run(self, context: Context) -> None:
-        from ...core.formats.files import write_atomically
-        from ...core.formats.vocabulary import vocabulary_to_json
-        from ...core.vocabulary import Vocabulary
 
         path = _path(self.filepath)
         takes = [store.require(source).segmentation for source in selected_sources(context)]
-        vocabulary = Vocabulary.learn(takes)
-        write_atomically(path, vocabulary_to_json(vocabulary))
+        vocabulary = core.Vocabulary.learn(takes)
+        write_atomically(path, formats.vocabulary_to_json(vocabulary))
         self.report({"INFO"}, f"Saved {path.name}; names: {len(vocabulary.names)}")
 
 

@@ -4,9 +4,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context
 
-from ...core.errors import TakecutError
-from .. import playhead, store
-from ..source import find_source
+from ...core.values import TakecutError, next_doubtful, next_repeat
+from ..state import store
+from ..state.source import find_source
+from ..views import playhead
 from .base import TakecutOperator, active_take
 
 _TARGETS = {"SEGMENT": "segment", "REPEAT": "repeat of this class", "DOUBTFUL": "doubtful cut"}
@@ -42,7 +43,6 @@ class TAKECUT_OT_step(ViewingOperator):
         )
 
     def run(self, context: Context) -> None:
-        from ...core.navigation import next_doubtful, next_repeat
 
         segmented = active_take(context)
         segmentation, step = segmented.segmentation, -1 if self.backwards else 1

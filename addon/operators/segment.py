@@ -8,19 +8,21 @@ import bpy
 from bpy.props import BoolProperty
 from bpy.types import Context, Event, Operator
 
-from ...core.errors import TakecutError
-from ...core.settings import OPTIONS, Settings
-from .. import framing, review, segmenting, store, views
-from ..jobs import Steps
-from ..properties import property_of, setting_of
-from ..settings import EXPOSED
-from ..source import Source, armature_of, find_source, shown_source
-from ..store import Segmented
-from ..views import strips
-from .base import Job, JobOperator, Outcome, TakecutOperator, active_take
+from ...core.values import OPTIONS, Settings, TakecutError
+from .. import views
+from ..blender.jobs import Steps
+from ..blender.properties import property_of, setting_of
+from ..state import store
+from ..state.source import TakeSource, armature_of, find_source, shown_source
+from ..state.store import Segmented
+from ..tasks import segmenting
+from ..tasks.settings import EXPOSED
+from ..views import framing, review, strips
+from ..views.running import Job
+from .base import JobOperator, Outcome, TakecutOperator, active_take
 
 
-def selected_sources(context: Context) -> list[Source]:
+def selected_sources(context: Context) -> list[TakeSource]:
     """Return the active armature's take, then those of the other selected armatures."""
     active = find_source(context.object)
     sources = {(active.action, active.slot): active}
@@ -135,18 +137,17 @@ class TAKECUT_OT_clear(TakecutOperator):
         cls.source(context).check_editable()
 
     @staticmethod
-    def source(context: Context) -> Source:
+    def source(context: Context) -> TakeSource:
         """Return the take that the sidebar shows, or else one whose strips are left behind."""
         segmented = review.segmented_or_none(context.object)
         left_behind = None if segmented else shown_source(armature_of(context.object))
         return left_behind or store.require(find_source(context.object)).source
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        from ...core.corrections import has_corrections
 
         source = self.source(context)
         segmented = store.load(source)
-        corrected = segmented and has_corrections(segmented.segmentation)
+        corrected = segmented and segmented.segmentation.corrections
         if corrected or strips.are_rearranged(source.armature):
             message = "Your corrections, and strips that you have moved, go too."
             return set(context.window_manager.invoke_confirm(self, event, message=message))

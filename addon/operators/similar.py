@@ -3,10 +3,12 @@
 from bpy.props import EnumProperty, IntProperty
 from bpy.types import Context
 
-from .. import review, segmenting
-from ..jobs import Steps, in_background
-from ..source import sources_in_file
-from ..store import Segmented
+from ... import core
+from ..blender.jobs import Steps, in_background
+from ..state.source import sources_in_file
+from ..state.store import Segmented
+from ..tasks import segmenting
+from ..views import review
 from .base import JobOperator, active_take
 
 
@@ -51,10 +53,9 @@ class TAKECUT_OT_find_similar(JobOperator):
         found = [take.segmentation for take in takes.values()]
 
         yield from segmenting.load_core()
-        from ...core.similar import find_similar
 
         matches = yield from in_background(
-            "Searching", lambda _: find_similar(found[0], start, end, found[1:])
+            "Searching", lambda _: core.find_similar(found[0], start, end, found[1:])
         )
         lists = context.window_manager.takecut
         lists.matches.clear()

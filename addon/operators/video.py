@@ -7,14 +7,16 @@ from pathlib import Path
 import bpy
 from bpy.types import Context
 
-from ...core.errors import TakecutError
-from ...core.progress import Progress, part
-from ...core.settings import Settings
-from .. import segmenting, versions
-from ..jobs import Steps, in_background
-from ..timing import Clock, Grid
+from ... import core
+from ...core.formats import read_take
+from ...core.values import Progress, Settings, TakecutError, part
+from ..blender import versions
+from ..blender.jobs import Steps, in_background
+from ..state.timing import Clock, Grid
+from ..tasks import segmenting
 from ..views import markers
-from .base import Job, JobOperator, TakecutOperator
+from ..views.running import Job
+from .base import JobOperator, TakecutOperator
 from .segment import request_from
 
 
@@ -55,14 +57,13 @@ def active_video(context: Context) -> Video:
 
 
 def _marks(video: Video, settings: Settings, progress: Progress) -> list[markers.Mark]:
-    from ...core.formats import read_take
 
     take = read_take(video.path, part(progress, 0, 0.9))
     clock = Clock(Grid(video.start, video.length / take.frames, take.frames))
     start, end = clock.source_range(round(video.first), round(video.end) - 1)
     settings = replace(settings, start_frame=start, end_frame=end)
     [found] = segmenting.run_core(
-        [take], [None], segmenting.Request(settings), part(progress, 0.9, 1)
+        [core.Input(take)], segmenting.Request(settings), part(progress, 0.9, 1)
     )
     frames = (clock.marker_frame(segment.start) for segment in found.segments)
     return list(zip(found.names, frames, strict=True))

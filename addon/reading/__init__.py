@@ -1,65 +1,12 @@
-"""Reads an armature's action into a take. This package loads numpy, so import it late."""
+"""Reading an armature's action as a take. The names here load numpy on first use."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import bpy
-import numpy as np
+from ...core.values import lazy_names
 
-from ...core.errors import TakecutError
-from ...core.formats.timing import rate_of
-from ...core.take import Take, check_size
-from .. import store
-from ..jobs import Steps
-from ..source import Source
-from ..timing import Grid, scene_fps
-from .evaluated import evaluated_positions
-from .joints import find_joints
-from .keyed import keyed_positions, keys_suffice
-from .keys import read_keys
+if TYPE_CHECKING:
+    from .keys import read_keys
+    from .take import Reading, known_rate, read
 
-_FASTEST_PROJECT_FPS = 60
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A take, where its frames lie in the action, and the fingerprint of the keys behind it."""
-
-    take: Take
-    grid: Grid
-    fingerprint: str
-
-
-def read(source: Source) -> Steps[Reading]:
-    """Return the take. Its rate is None unless it is stored, or evident from the keys' spacing."""
-    if not source.armature.data.bones:
-        raise TakecutError(f"'{source.armature.name}' has no bones")
-    bpy.context.view_layer.update()
-    keys = yield from read_keys(source)
-    grid, joints = keys.grid, find_joints(source.armature)
-    name, fps = source.action.name, known_rate(source, grid)
-    check_size(grid.frames, len(joints.names))
-    action_frames = grid.action_frame(np.arange(grid.frames, dtype=np.float64))
-    if keys_suffice(source, keys, joints):
-        positions = yield from keyed_positions(source, keys, joints, action_frames)
-    else:
-        positions = yield from evaluated_positions(source, joints, action_frames)
-    take = Take(positions, fps, joints.parents, joints.names, name)
-    return Reading(take, grid, keys.fingerprint)
-
-
-def known_rate(source: Source, grid: Grid) -> float | None:
-    """Return the stored capture rate, or one that an importer has left a trace of."""
-    scene = bpy.context.scene
-    # An importer that knew the rate either spread the keys, or set the scene to a rate that
-    # nobody would choose, such as one over a Frame Time of 0.008333. With several actions in the
-    # file there is no telling whose rate that was.
-    odd = round(scene.render.fps_base, 6) not in (1, 1.001)
-    fast = scene.render.fps > _FASTEST_PROJECT_FPS
-    # The FBX importer names actions "object|take", and sets the rate anew for every file.
-    owners = {a.name.partition("|")[0] for a in bpy.data.actions if "|" in a.name}
-    imported = [o for o in bpy.data.objects if o.type == "ARMATURE" and o.name in owners]
-    from_fbx = "|" in source.action.name and len(imported) <= 1
-    evident = grid.step != 1 or from_fbx or ((odd or fast) and len(bpy.data.actions) == 1)
-    return store.capture_rate(source) or (
-        rate_of(grid.step / scene_fps(scene)) if evident else None
-    )
+__getattr__ = lazy_names(__name__, {".keys": "read_keys", ".take": "Reading known_rate read"})
+__all__ = ["Reading", "known_rate", "read", "read_keys"]

@@ -4,22 +4,18 @@ A stand-in for the armature plays in a scene of its own. The user's playhead sta
 skinned meshes, which would take most of the time, are left out.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object
 
-from ...core.arrays import Floats
-from .. import versions
-from ..jobs import Status, Steps
-from ..source import Source
-from ..views.strips import remove_all_tracks
+from ...core.numeric import Floats
+from ..blender import versions
+from ..blender.jobs import Status, Steps
+from ..state.source import TakeSource
 from .joints import Joints
+from .stand_in import stand_ins
 
 
-def evaluated_positions(source: Source, joints: Joints, action_frames: Floats) -> Steps[Floats]:
+def evaluated_positions(source: TakeSource, joints: Joints, action_frames: Floats) -> Steps[Floats]:
     """Return world positions (frames, joints, 3)."""
     bones = source.armature.pose.bones
     owners = [bones.find(name) for name in joints.owners]
@@ -27,7 +23,9 @@ def evaluated_positions(source: Source, joints: Joints, action_frames: Floats) -
     matrices = np.empty((len(bones), 4, 4), np.float32)  # Transposed: each row is an axis.
     positions = np.empty((len(action_frames), len(owners), 3), np.float32)
     placement = source.placement
-    with posing(source.armature), _stand_in(source) as (scene, armature):
+    with stand_ins(source.armature) as (scene, copies):
+        armature = copies[source.armature]
+        _play_alone(armature, source)
         for number, action_frame in enumerate(action_frames.tolist()):
             frame, subframe = divmod(placement.scene_frame(action_frame), 1)
             scene.frame_set(int(frame), subframe=subframe)
@@ -39,40 +37,9 @@ def evaluated_positions(source: Source, joints: Joints, action_frames: Floats) -
     return positions
 
 
-@contextmanager
-def posing(armature: Object) -> Iterator[None]:
-    """Leave Rest Position for a while. Copies of an armature share it, and would stand still."""
-    data = armature.data
-    if data.pose_position == "POSE":
-        yield
-        return
-    data.pose_position = "POSE"
-    try:
-        yield
-    finally:
-        data.pose_position = "REST"
-
-
-@contextmanager
-def _stand_in(source: Source) -> Iterator[tuple[Scene, Object]]:
-    scene, armature = bpy.data.scenes.new("Takecut"), source.armature.copy()
-    try:
-        scene.render.fps = bpy.context.scene.render.fps
-        scene.render.fps_base = bpy.context.scene.render.fps_base
-        scene.collection.objects.link(armature)
-        armature.hide_viewport = False
-        _play_alone(armature, source)
-        yield scene, armature
-    finally:
-        bpy.data.batch_remove([scene, armature])
-
-
-def _play_alone(armature: Object, source: Source) -> None:
+def _play_alone(armature: Object, source: TakeSource) -> None:
     """Play the whole action, at the scene frames at which its targets expect it."""
     animation, placement = armature.animation_data, source.placement
-    animation.action = None
-    animation.use_nla = True
-    remove_all_tracks(armature)
     strip = animation.nla_tracks.new().strips.new("take", 0, source.action)
     versions.assign(strip, source.action, source.slot)
     ends = [end for fcurve in source.fcurves for end in fcurve.range()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Bone, Object
 
-from ...core.arrays import Floats
+from ...core.numeric import Floats
 
 
 @dataclass(frozen=True)

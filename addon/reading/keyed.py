@@ -1,23 +1,23 @@
 """Joint positions from the keys alone: the fast way, right for a plain chain of bones."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Object, PoseBone
 
-from ...core.arrays import Floats
-from ...core.kinematics import forward_kinematics
-from ...core.progress import Progress
-from ..jobs import Steps, in_background
-from ..source import Source
-from .channels import Transform, read_transforms, turns_of
-from .joints import Joints, parent_space, rest_in_parent
+from ...core.numeric import Floats, Poses, Rig
+from ...core.values import Progress
+from ..blender.jobs import Steps
+from ..state.source import TakeSource
+from ..state.timing import Grid
+from .joints import Joints, find_joints, parent_space, rest_in_parent
 from .keys import Keys
+from .table import Table
 
-_FRAMES_PER_BLOCK = 4096
+_FRAMES_PER_BLOCK = 1024
 
 
-def keys_suffice(source: Source, keys: Keys, joints: Joints) -> bool:
+def keys_suffice(source: TakeSource, keys: Keys, joints: Joints) -> bool:
     """Whether nothing but the action's keys, inherited in the usual way, moves the joints."""
     armature = source.armature
     deltas = (*armature.delta_location, *armature.delta_rotation_euler)
@@ -57,44 +57,58 @@ def _is_plain(posed: PoseBone) -> bool:
     return bool(inherits and bone.use_local_location and not _is_constrained(posed))
 
 
-def keyed_positions(
-    source: Source, keys: Keys, joints: Joints, action_frames: Floats
-) -> Steps[Floats]:
-    """Return world positions (frames, joints, 3)."""
-    armature = source.armature
-    bones = [armature.pose.bones[name] for name in joints.bones]
-    transforms = yield from read_transforms(source, keys, [armature, *bones], action_frames)
-    rests = [parent_space(armature), *(rest_in_parent(posed.bone) for posed in bones)]
-    slides = [True, *(not posed.bone.use_connect for posed in bones)]
-    links = list(zip(transforms, np.array(rests, np.float32), slides, strict=True))
-    return (yield from in_background("Posing", partial(_pose, links, joints)))
+@dataclass(frozen=True, eq=False)
+class KeyedRig:
+    """An armature and its keys. Joint 0 is the object, then come the body's, then the controls."""
+
+    rig: Rig
+    table: Table
+
+    @classmethod
+    def read(cls, source: TakeSource, keys: Keys, grid: Grid, moves: bool) -> Steps["KeyedRig"]:
+        """Unless the object `moves`, it is left out, so that poses are in its own space."""
+        armature = source.armature
+        rig = _rig(armature, find_joints(armature), moves)
+        owners = [armature if moves else None, *map(armature.pose.bones.get, rig.names[1:])]
+        return cls(rig, (yield from Table.read(source, keys, grid, owners)))
+
+    def poses(self, frames: Floats) -> Poses:
+        """Return the poses at any source frames."""
+        return self._poses(self.table.at(frames))
+
+    def positions(self, frames: int, joints: int, progress: Progress) -> Floats:
+        """Return (frames, joints, 3) for the body's joints. This touches no Blender data."""
+        positions = np.empty((frames, joints, 3), np.float32)
+        for start in range(0, frames, _FRAMES_PER_BLOCK):
+            progress(start / frames)
+            block = slice(start, start + _FRAMES_PER_BLOCK)
+            posed = self.rig.positions(self._poses(self.table.rows(block)))
+            positions[block] = posed[:, 1 : 1 + joints]
+        return positions
+
+    def _poses(self, rows: Floats) -> Poses:
+        poses = self.table.poses(rows)
+        poses.translations[:, ~self.rig.slides] = 0
+        return poses
 
 
-def _pose(
-    links: list[tuple[Transform, Floats, bool]], joints: Joints, progress: Progress
-) -> Floats:
-    """Chain the object, which is link 0, and its bones."""
-    count = len(links[0][0].location)
-    parents = [-1, *(parent + 1 for parent in joints.parents)]
-    linked = [0, *(joint + 1 for joint, name in enumerate(joints.names) if name)]
-    positions = np.empty((count, len(joints.names), 3), np.float32)
-    for start in range(0, count, _FRAMES_PER_BLOCK):
-        progress(start / count)
-        block = slice(start, start + _FRAMES_PER_BLOCK)
-        # Frames come last in memory, as `forward_kinematics` likes them.
-        turns = np.zeros((len(parents), 3, 3, len(positions[block])), np.float32)
-        shifts = np.zeros_like(turns[:, 0])
-        shifts[1:, 1] = np.array(joints.lengths)[:, None]
-        for node, (own, rest, slides) in zip(linked, links, strict=True):
-            scaled = (
-                np.moveaxis(turns_of(own.rotation[block], own.mode), 0, -1) * own.scale[block].T
-            )
-            turns[node] = np.einsum("ij,jkf->ikf", rest[:3, :3], scaled)
-            shifts[node] = rest[:3, 3:]
-            if slides:
-                shifts[node] += np.einsum("ij,fj->if", rest[:3, :3], own.location[block])
-        _, places = forward_kinematics(
-            parents, np.moveaxis(turns, -1, 0), np.moveaxis(shifts, -1, 0)
-        )
-        positions[block] = places[:, 1:]
-    return positions
+def _rig(armature: Object, joints: Joints, moves: bool) -> Rig:
+    names, parents = ["", *joints.names], [-1, *(parent + 1 for parent in joints.parents)]
+    rests = np.tile(np.eye(4), (len(names), 1, 1))
+    rests[1:, 1, 3] = joints.lengths
+    if moves:
+        rests[0] = parent_space(armature)
+    bones = armature.data.bones
+    # A control's children follow it, so only those that hang from the body or the object count.
+    body = {name: joint for joint, name in enumerate(names) if name}
+    for bone in bones:
+        if bone.name not in body and (bone.parent is None or bone.parent.name in body):
+            names.append(bone.name)
+            parents.append(body[bone.parent.name] if bone.parent else 0)
+    rests = np.concatenate([rests, np.empty((len(names) - len(rests), 4, 4))])
+    slides = np.zeros(len(names), bool)
+    slides[0] = moves
+    for joint, name in enumerate(names):
+        if name:
+            rests[joint], slides[joint] = rest_in_parent(bones[name]), not bones[name].use_connect
+    return Rig(tuple(parents), tuple(names), rests, slides)

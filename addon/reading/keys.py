@@ -1,21 +1,17 @@
 """An action's keys as arrays: where the take's poses lie, and each channel's values there."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import FCurve
 
-from ...core.arrays import Floats
-from ...core.errors import TakecutError
-from ..jobs import Status, Steps
-from ..keying import LINEAR
-from ..source import FEWEST_CAPTURED_KEYS, Source
-from ..timing import Grid
-
-Channel = tuple[str, int]
-"""A curve's data path and array index."""
+from ...core.numeric import Floats
+from ...core.values import TakecutError
+from ..blender.jobs import Status, Steps
+from ..blender.keying import LINEAR, Channel, checksum_of, points_of
+from ..state.source import FEWEST_CAPTURED_KEYS, TakeSource
+from ..state.timing import Grid
 
 READING = "Reading keys"
 _EVALUATIONS_PER_STEP = 10_000
@@ -51,28 +47,17 @@ def _capture_step(frames: Floats) -> float:
     return float(gaps[usual].mean()) if regular and 0 < median < _MAX_CAPTURED_STEP else 1.0
 
 
-def read_keys(source: Source) -> Steps[Keys]:
+def read_keys(source: TakeSource) -> Steps[Keys]:
     fcurves = source.fcurves
     curves, checksum = {}, 0
     for number, fcurve in enumerate(fcurves):
-        points = curves[fcurve.data_path, fcurve.array_index] = points_of(fcurve)
+        points = points_of(fcurve)
+        curves[fcurve.data_path, fcurve.array_index] = np.asarray(points).reshape(-1, 2)
         checksum += checksum_of(points)
         yield Status(READING, number / len(fcurves))
     if not any(len(points) for points in curves.values()):
         raise TakecutError(f"'{source.action.name}' has no keys for '{source.armature.name}'")
     return Keys(curves, str(checksum))
-
-
-def points_of(fcurve: FCurve) -> Floats:
-    points = fcurve.keyframe_points or fcurve.sampled_points
-    flat = np.empty(2 * len(points), np.float32)
-    points.foreach_get("co", flat)
-    return flat.reshape(-1, 2)
-
-
-def checksum_of(points: Floats) -> int:
-    """A fingerprint is the sum of these, so renaming bones or sorting channels leaves it alone."""
-    return zlib.crc32(points.data)
 
 
 def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Floats]:

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import PointerProperty
 from bpy.types import SpaceDopeSheetEditor, SpaceNLA, WindowManager
 
-from .. import review
+from ..views import review
 from . import lists, menus, panels
 
 _CLASSES = (*lists.CLASSES, *panels.CLASSES)

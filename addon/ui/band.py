@@ -13,11 +13,11 @@ from bpy.types import Context, Region
 from gpu.types import GPUBatch
 from gpu_extras.batch import batch_for_shader
 
-from ...core.arrays import Floats
-from ...core.navigation import is_doubtful
-from ...core.palette import Colour, ink_on
-from ...core.segmentation import Curve, Segments
-from ..store import Segmented
+from ...core import Curve
+from ...core.drawing import Colour, ink_on
+from ...core.numeric import Floats
+from ...core.values import LevelCorrections, Segments
+from ..state.store import Segmented
 from .look import look_of
 
 # In pixels at an interface scale of 1.
@@ -37,7 +37,6 @@ class _Row:
 
     bounds: Floats
     texts: list[tuple[str, Colour]]
-    doubtful: Floats
     boxes: GPUBatch
     cuts: GPUBatch
 
@@ -47,6 +46,7 @@ class _Shapes:
     revision: str
     actions: _Row
     moves: _Row
+    doubtful: Floats
     curve: GPUBatch | None
 
 
@@ -103,7 +103,7 @@ def draw(segmented: Segmented, context: Context) -> None:
         if chosen:
             index = segmented.index_at(context.scene.frame_current)
             _draw_outline(row.bounds[index : index + 2], strip)
-            _draw_flags(row, strip)
+            _draw_flags(shapes.doubtful, strip)
         bottom += height
     if shapes.curve and context.scene.takecut.show_curve and not is_low:
         strip = _Strip(origin, stretch, curve_bottom, _CURVE_ROW * scale, region.width, scale)
@@ -164,9 +164,9 @@ def _draw_outline(bounds: Floats, strip: _Strip) -> None:
     _batch("LINE_STRIP", x, y).draw(_shader(_WHITE))
 
 
-def _draw_flags(row: _Row, strip: _Strip) -> None:
+def _draw_flags(doubtful: Floats, strip: _Strip) -> None:
     """A notch of black and white, which shows on any class's colour and to any eye."""
-    x = strip.pixels(row.doubtful)
+    x = strip.pixels(doubtful)
     x = x[(x >= 0) & (x <= strip.width), None]
     for colour, size in ((_BLACK, _FLAG + 2), (_WHITE, _FLAG)) if len(x) else ():
         across, down = size * strip.scale * np.array([[-1.0, 1, 0], [0, 0, 1.4]])
@@ -177,30 +177,41 @@ def _shapes_of(segmented: Segmented) -> _Shapes:
     if not _latest or _latest[0].revision != segmented.revision:
         found, look = segmented.segmentation, look_of(segmented)
         actions, moves = (
-            _row(level, look.names if level is found.segments else (), look.colours)
-            for level in (found.actions, found.moves)
+            _row(
+                getattr(found, level),
+                getattr(found.corrections, level),
+                look.names if level == found.level else (),
+                look.colours,
+            )
+            for level in ("actions", "moves")
         )
         curve = _curve(found.curves["warp"]) if "warp" in found.curves else None
-        _latest[:] = [_Shapes(segmented.revision, actions, moves, curve)]
+        doubtful = np.array([found.segments[index].start for index in found.doubtful], float)
+        _latest[:] = [_Shapes(segmented.revision, actions, moves, doubtful, curve)]
     return _latest[0]
 
 
-def _row(segments: Segments, names: tuple[str, ...], colours: dict[str, Colour]) -> _Row:
+def _row(
+    segments: Segments,
+    corrections: LevelCorrections,
+    names: tuple[str, ...],
+    colours: dict[str, Colour],
+) -> _Row:
     bounds = np.array([*(segment.start for segment in segments), segments[-1].end], np.float64)
     inks = {label: ink_on(colour) for label, colour in colours.items()}
     texts = [
-        (name, (0.7, 0.7, 0.7) if segment.excluded else inks[segment.label])
+        (name, (0.7, 0.7, 0.7) if corrections.excludes(segment) else inks[segment.label])
         for name, segment in zip(names or [s.label for s in segments], segments, strict=True)
     ]
     fills = np.array(
-        [(*colours[s.label], _EXCLUDED_ALPHA if s.excluded else 1) for s in segments], np.float32
+        [(*colours[s.label], _EXCLUDED_ALPHA if corrections.excludes(s) else 1) for s in segments],
+        np.float32,
     )
     corners = np.arange(len(segments))[:, None] + [0, 1, 1, 0, 1, 0]
     heights = np.array([0.0, 0, 1, 0, 1, 1])
     boxes = _batch("TRIS", bounds[corners], heights, color=np.repeat(fills, 6, axis=0))
     cuts = _batch("LINES", bounds[:, None], np.array([0.0, 1]))
-    doubtful = np.array([segment.start for segment in segments[1:] if is_doubtful(segment)], float)
-    return _Row(bounds, texts, doubtful, boxes, cuts)
+    return _Row(bounds, texts, boxes, cuts)
 
 
 def _curve(curve: Curve) -> GPUBatch:

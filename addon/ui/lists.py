@@ -10,8 +10,8 @@ import bpy
 from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, PropertyGroup, UILayout, UIList
 
-from .. import framing, playhead, review
-from ..store import Segmented
+from ..state.store import Segmented
+from ..views import framing, playhead, review
 from .look import look_of
 
 _ROWS = 5
@@ -157,7 +157,7 @@ class TAKECUT_UL_segments(_SegmentationList):
     def draw_row(self, layout: UILayout, segmented: Segmented, index: int) -> None:
         look, found = look_of(segmented), segmented.segmentation
         segment = found.segments[index]
-        layout.active = not segment.excluded
+        layout.active = not found.corrected.excludes(segment)
         wide = bpy.context.region.width > _WIDE * bpy.context.preferences.system.ui_scale
         figures = _columns(
             layout, look.names[index], look.colours[segment.label], 0.42 if wide else 0.56
@@ -166,7 +166,7 @@ class TAKECUT_UL_segments(_SegmentationList):
         figures.label(text=f"{frames}{(segment.end - segment.start) / found.fps:.1f} s")
         mark = figures.row(align=True)
         mark.ui_units_x, mark.alignment, mark.alert = 1.9, "RIGHT", index in look.doubtful
-        if segment.pinned_cut:
+        if segment.start in found.corrected.cuts:
             mark.label(icon="PINNED")
         else:
             mark.label(text=f"{segment.confidence:.0%}" if index else " ")

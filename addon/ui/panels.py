@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 from bpy.types import Context, Panel, UILayout
 
-from ...core.errors import TakecutError
-from ...core.settings import OPTIONS
-from .. import framing, freshness, playhead, review, store
-from ..clips.panel import draw as draw_clips
-from ..operators.base import Job, sentence
+from ...core.values import OPTIONS, TakecutError
+from ..operators.base import sentence
 from ..operators.video import active_video
-from ..settings import ADVANCED
-from ..source import Source, find_source
-from ..store import Segmented
-from ..views import markers, strips
+from ..state import freshness, store
+from ..state.source import TakeSource, find_source
+from ..state.store import Segmented
+from ..tasks.settings import ADVANCED
+from ..views import framing, markers, playhead, review, strips
+from ..views.running import Job
+from .clips import draw as draw_clips
 from .lists import draw_rows
 from .look import look_of
 
@@ -68,7 +68,7 @@ def _draw_main(layout: UILayout, context: Context) -> None:
 
 
 def _draw_rate(
-    layout: UILayout, context: Context, source: Source, segmented: Segmented | None
+    layout: UILayout, context: Context, source: TakeSource, segmented: Segmented | None
 ) -> None:
     layout.prop(context.scene.takecut, "fps")
     if segmented and segmented.segmentation.fps_guessed and not store.capture_rate(source):
@@ -133,7 +133,8 @@ def _draw_segments(layout: UILayout, context: Context) -> None:
     grid.operator("takecut.merge", text="Merge Previous").side = "PREVIOUS"
     grid.operator("takecut.merge", text="Merge Next").side = "NEXT"
     grid.operator("takecut.set_class")
-    grid.operator("takecut.exclude", text="Exclude", depress=segments[index].excluded)
+    excluded = segmented.segmentation.corrected.excludes(segments[index])
+    grid.operator("takecut.exclude", text="Exclude", depress=excluded)
 
 
 def _draw_classes(layout: UILayout, context: Context) -> None:

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.types import Object, Scene
 
-from .. import store, versions
-from ..source import Source, find_source, playing_strips, shown_source
-from ..store import Segmented
-from ..timing import Placement
+from ...core.values import Segmentation
+from ..blender import versions
+from ..state import store
+from ..state.source import TakeSource, find_source, playing_strips, shown_source
+from ..state.store import Segmented
+from ..state.timing import Placement
 from . import markers, strips
 from .layout import plan_strips
-
-if TYPE_CHECKING:
-    from ...core.segmentation import Segmentation
 
 
 def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -> None:
@@ -35,7 +33,7 @@ def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -
     refresh(segmented, scene)
 
 
-def commit(source: Source, segmentation: "Segmentation", scene: Scene) -> Segmented:
+def commit(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Segmented:
     """Store a correction and bring every view into line with it."""
     segmented = store.save_edit(source, segmentation)
     refresh(segmented, scene)
@@ -73,7 +71,7 @@ def take_down(armature: Object) -> None:
     _let_go(armature)
 
 
-def duplicates(source: Source) -> Iterator[Source]:
+def duplicates(source: TakeSource) -> Iterator[TakeSource]:
     """Yield the other armatures that show this take, and so share its segmentation."""
     for other in bpy.data.objects:
         if other.type == "ARMATURE" and other != source.armature and not other.library:
@@ -82,7 +80,7 @@ def duplicates(source: Source) -> Iterator[Source]:
                 yield twin
 
 
-def have_slid(source: Source) -> bool:
+def have_slid(source: TakeSource) -> bool:
     """Whether the user has slid all the strips together since they were written."""
     armature = source.armature
     if source.host or source.is_assigned:
@@ -90,17 +88,17 @@ def have_slid(source: Source) -> bool:
     return bool(strips.slide(armature)) and not strips.are_rearranged(armature)
 
 
-def are_displaced(source: Source, scene: Scene) -> bool:
+def are_displaced(source: TakeSource, scene: Scene) -> bool:
     """Whether the take plays at another time than when its markers were written."""
     ledger = scene.takecut_markers.get(markers.key_in(scene, source.armature))
     return bool(ledger and ledger.placement != source.placement.text) or have_slid(source)
 
 
-def remove_pose_markers(source: Source) -> None:
+def remove_pose_markers(source: TakeSource) -> None:
     markers.remove(source.action, _pose_key(source))
 
 
-def _switch_to(source: Source) -> None:
+def _switch_to(source: TakeSource) -> None:
     armature, shown = source.armature, source.armature.takecut
     if not strips.are_rearranged(armature):
         strips.remove(armature)
@@ -128,7 +126,7 @@ def _take_over(armature: Object) -> None:
     animation.action = None
 
 
-def _give_back(source: Source) -> None:
+def _give_back(source: TakeSource) -> None:
     """Assign the action again. If the user has keyed on top of it, it stays beneath, in a strip."""
     animation, action = source.armature.animation_data, source.action
     if animation.action is None:
@@ -193,5 +191,5 @@ def _write_pose_markers(segmented: Segmented, scene: Scene) -> None:
         remove_pose_markers(source)
 
 
-def _pose_key(source: Source) -> str:
+def _pose_key(source: TakeSource) -> str:
     return str(versions.slots(source.action).index(source.slot))

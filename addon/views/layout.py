@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bpy.types import NlaStrip, Scene
 
-from ..store import Segmented
+from ..state.store import Segmented
 from .names import fit
 
 TRACK = "Takecut"

@@ -8,7 +8,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Object, PropertyGroup, Scene, TimelineMarker
 
-from ..store import new_id
+from ..state.store import new_id
 from .names import fit, unique
 
 Mark = tuple[str, int]

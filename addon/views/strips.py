@@ -15,8 +15,9 @@ from math import ceil
 import bpy
 from bpy.types import Action, NlaStrip, NlaTrack, Object
 
-from .. import versions
-from ..source import Source, shown_source
+from ..blender import versions
+from ..blender.nla import remove_track
+from ..state.source import TakeSource, shown_source
 from .layout import Plan
 from .names import unique
 
@@ -64,7 +65,7 @@ def slide(armature: Object) -> float:
     return _start(tracks) - Written.on(armature).start if tracks else 0.0
 
 
-def write(source: Source, plans: Mapping[str, Sequence[Plan]]) -> None:
+def write(source: TakeSource, plans: Mapping[str, Sequence[Plan]]) -> None:
     """Make Takecut's tracks hold these strips, touching only those that differ."""
     armature = source.armature
     tracks, track_names = _ensure_tracks(source, list(plans))
@@ -93,19 +94,6 @@ def remove(armature: Object) -> None:
     armature.takecut.strips = ""
 
 
-def remove_track(armature: Object, track: NlaTrack) -> None:
-    """Blender would go on playing only a soloed track that is gone, which is nothing."""
-    if track.is_solo:
-        track.is_solo = False
-    armature.animation_data.nla_tracks.remove(track)
-
-
-def remove_all_tracks(copy: Object) -> None:
-    """Empty the NLA of one of Takecut's own copies of an armature."""
-    for track in list(copy.animation_data.nla_tracks):
-        remove_track(copy, track)
-
-
 def _start(tracks: Sequence[NlaTrack]) -> float:
     return float(min(track.strips[0].frame_start for track in tracks))
 
@@ -131,7 +119,7 @@ def _column(track: NlaTrack, name: str) -> "array[float]":
     return values
 
 
-def _ensure_tracks(source: Source, wanted: list[str]) -> tuple[list[NlaTrack], list[str]]:
+def _ensure_tracks(source: TakeSource, wanted: list[str]) -> tuple[list[NlaTrack], list[str]]:
     tracks, before = source.armature.animation_data.nla_tracks, Written.on(source.armature).tracks
     present = tracks_of(source.armature)
     present += [track for track in tracks if track.name in before and not track.strips]
@@ -167,7 +155,7 @@ def _stub_action() -> Iterator[Action]:
         bpy.data.actions.remove(stub)
 
 
-def _update_track(track: NlaTrack, plans: Sequence[Plan], source: Source) -> list[NlaStrip]:
+def _update_track(track: NlaTrack, plans: Sequence[Plan], source: TakeSource) -> list[NlaStrip]:
     columns = ("frame_start", "frame_end", "action_frame_start", "action_frame_end")
     extents = zip(*(_column(track, name) for name in columns), strict=True)
     present = dict(zip(extents, track.strips, strict=True))
@@ -194,7 +182,7 @@ def _update_track(track: NlaTrack, plans: Sequence[Plan], source: Source) -> lis
     return strips
 
 
-def _new_strip(track: NlaTrack, plan: Plan, source: Source, stub: Action) -> NlaStrip:
+def _new_strip(track: NlaTrack, plan: Plan, source: TakeSource, stub: Action) -> NlaStrip:
     stub.frame_range = (plan.action_start, plan.action_start + _STUB_FRAMES)
     strip = track.strips.new("takecut", ceil(plan.start), stub)
     strip.use_sync_length = False  # Else leaving tweak mode resets the range.

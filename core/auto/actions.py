@@ -5,22 +5,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..components import principal_axes
-from ..draft import Tiling
-from ..errors import TakecutError
-from ..features import VELOCITY_SECONDS, Motion
-from ..progress import Progress, parts
-from ..settings import Settings
+from ..grouping.features import action_samples
+from ..grouping.gaussians import Samples, description_length, joining_costs, whiteners
+from ..grouping.merging import CLASS_COST, CUT_COST, Runs, class_cost, merge_by_detail
+from ..motion.features import Motion
+from ..numeric.arrays import Floats, Ints
+from ..values.draft import Tiling
+from ..values.errors import TakecutError
+from ..values.progress import Progress, parts
+from ..values.settings import Settings
 from .decode import decode
-from .gaussians import FLOOR, Samples, description_length, joining_costs, whiteners
-from .merging import CLASS_COST, CUT_COST, Runs, class_cost, merge_by_detail
 
 SHORTEST_SECONDS = 1.5
-DIMENSIONS = 16
-VELOCITY_WEIGHT = 0.5
-SHARED_VARIANCE = 0.06
-"""Every class also gets this share of the take's variance, so wide gestures split no action."""
 
 STARTING_SECONDS = (1.8, 2.6)
 """The search starts from one class per this long, once for each, and keeps the better result.
@@ -39,24 +35,14 @@ REST_WEIGHT = 4.5
 """How strongly a rest draws a cut, so that no cut falls in the middle of a move."""
 
 
-def action_samples(motion: Motion) -> Samples:
-    """Return the features by which actions are told apart."""
-    velocity = np.hstack([motion.change(motion.posture), motion.travel[:, :3] * VELOCITY_SECONDS])
-    values = np.hstack([motion.posture, velocity * VELOCITY_WEIGHT])
-    values -= values.mean(axis=0)
-    values = values @ principal_axes(values, DIMENSIONS)
-    # Shrinking a component is the same as raising its floor.
-    shrink = np.sqrt(1 + SHARED_VARIANCE * values.var(axis=0) / FLOOR**2)
-    return Samples(values / shrink, motion.rate)
-
-
 def find_actions(
     motion: Motion, cut_scores: Floats, settings: Settings, progress: Progress
 ) -> dict[int, Tiling]:
     """Return the actions at each Detail. `cut_scores` (samples + 1,) draw their cuts to rests."""
     samples = action_samples(motion)
     least = (settings.min_seconds or 0) * motion.rate if settings.level == "actions" else 0
-    settle = partial(_settled, samples, max(1, round(least or SHORTEST_SECONDS * motion.rate)))
+    shortest = max(1, round(least or SHORTEST_SECONDS * motion.rate))
+    settle = partial(_settled, samples, shortest, motion.cut_prior(motion.fixed_actions))
     classes = settings.classes or 1
     if classes > max(1, len(samples) / motion.rate / _BRIEFEST_SECONDS):
         raise TakecutError(f"the take is too short for {classes} classes of action")
@@ -88,29 +74,32 @@ def _cost(samples: Samples, detail: int, runs: Runs) -> float:
     return fit + class_cost(detail) * runs.count + CUT_COST * len(runs.classes)
 
 
-def _settled(samples: Samples, shortest: int, runs: Runs) -> Runs:
+def _settled(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs:
     """Decode with the classes as they are; if that moved a cut, once more."""
-    decoded = _decoded(samples, shortest, runs)
+    decoded = _decoded(samples, shortest, prior, runs)
     same = np.array_equal(decoded.bounds, runs.bounds)
-    return decoded if same else _decoded(samples, shortest, decoded)
+    return decoded if same else _decoded(samples, shortest, prior, decoded)
 
 
-def _decoded(samples: Samples, shortest: int, runs: Runs) -> Runs:
+def _decoded(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs:
     """Each window tries only the classes already in it, which keeps the time linear.
 
-    Windows meet in the middle of a segment, where no cut is near.
+    Windows meet in the middle of a segment, where no cut is near, and at each required cut. The
+    `prior` is from `Motion.cut_prior`.
     """
     models = whiteners(samples.moments(runs.bounds, runs.classes))
     window = _WINDOW_SECONDS * samples.rate
     middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
     middles = middles[middles < len(samples) - window]
     seams = middles[np.flatnonzero(np.diff(middles // window, prepend=0))]
+    seams = np.union1d(seams[prior[seams] == 0], [0, *np.flatnonzero(prior > 0), len(samples)])
     classes = []
-    for start, end in pairwise([0, *seams, len(samples)]):
+    for start, end in pairwise(seams):
         first, last = np.searchsorted(runs.bounds, [start, end - 1], side="right")
         present = np.unique(runs.classes[first - 1 : last])
         scores = samples.scores(models[present], start, end)
-        classes.append(present[decode(scores, CUT_COST, shortest)])
+        whole = prior[(start + end) // 2] < 0
+        classes.append(present[decode(scores, CUT_COST, 2 * len(scores) if whole else shortest)])
     return Runs.of(np.arange(len(samples) + 1), np.concatenate(classes))
 
 
@@ -141,7 +130,10 @@ def _placed(
         slack = (np.diff(runs.bounds[index - 1 : index + 2]) - max(least, 1)).clip(0) / 2
         bounds[index] = np.clip(weights @ places, cut - slack[0], cut + slack[1])
         spread[index] = np.sqrt(weights @ (places - bounds[index]) ** 2) / samples.rate
-    return Tiling(motion.frames_at(bounds), runs.classes, _confidence(samples, runs.bounds, spread))
+    frames, required = motion.frames_at(bounds), np.array(motion.fixed_actions.cuts, dtype=np.int64)
+    for frame, bound in zip(required, motion.samples_at(required), strict=True):
+        frames[1:-1][runs.bounds[1:-1] == bound] = frame
+    return Tiling(frames, runs.classes, _confidence(samples, runs.bounds, spread))
 
 
 def _confidence(samples: Samples, bounds: Ints, spread_seconds: Floats) -> Floats:

@@ -7,15 +7,15 @@ from statistics import median
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..components import principal_axes
-from ..draft import Tiling
-from ..features import Motion
 from ..gphsmm import GPHSMM
-from ..limbs import FEET, HANDS, KNEES, STANDING, points
-from ..progress import Progress
-from ..smoothing import at_bounds, between_samples, smoothed
-from ..spans import spans_where
+from ..motion.features import Motion
+from ..motion.limbs import FEET, HANDS, KNEES, STANDING, points
+from ..numeric.arrays import Floats, Ints
+from ..numeric.components import principal_axes
+from ..numeric.smoothing import at_bounds, between_samples, smoothed
+from ..numeric.spans import spans_where
+from ..values.draft import Tiling
+from ..values.progress import Progress
 from .partition import LengthPrior, partition
 from .period import find_period
 

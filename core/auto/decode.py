@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..numeric.arrays import Floats, Ints
+from ..numeric.jit import kernel
 
 
 def decode(scores: Floats, cut_cost: float, shortest: int) -> Ints:

@@ -1,29 +1,32 @@
 """Both levels of a take, at every Detail, with nothing to set."""
 
-from ..draft import Draft
-from ..features import Motion
-from ..progress import Progress, part
-from ..settings import Settings
+from collections.abc import Sequence
+
+from ..motion.features import Motion
+from ..values.draft import Draft
+from ..values.progress import Progress, part
+from ..values.settings import Settings
 from .actions import find_actions
 from .cycles import find_cycles
-from .gestures import Gestures
 from .moves import MoveFinder
 from .rests import Rests
 from .stillness import Stillness
 
 
-def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
+def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
+    """Cut one motion into actions, and those into moves."""
+    [motion] = motions
     rests = Rests.of(motion)
     actions = find_actions(motion, rests.cut_scores, settings, part(progress, 0, 0.7))
     min_seconds = settings.min_seconds
     if settings.classes is None and not (min_seconds and settings.level == "actions"):
         stillness = Stillness.of(motion, rests)
         actions = {detail: stillness.applied(found) for detail, found in actions.items()}
+    actions = {detail: found.constrained(motion.fixed_actions) for detail, found in actions.items()}
     cycles = find_cycles(motion, actions[0], settings.seed, part(progress, 0.7, 0.85))
-    shortest_move = min_seconds if settings.level == "moves" else None
-    finder = MoveFinder(motion, rests, cycles, Gestures.of(motion), shortest_move)
+    finder = MoveFinder(motion, rests, cycles, min_seconds if settings.level == "moves" else None)
     details = {}
     for detail, found in actions.items():
         details[detail] = found, finder.moves(found, detail)
         progress(0.85 + 0.15 * len(details) / len(actions))
-    return Draft(details)
+    return [Draft(details)]

@@ -6,12 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..draft import HOLD_CLASS, Tiling
-from ..features import Motion
-from ..settings import DETAILS
-from ..smoothing import between_samples
+from ..motion.features import Motion
+from ..numeric.smoothing import between_samples
+from ..values.draft import HOLD_CLASS, ONE_OFF_CLASS, Constraints, Tiling
+from ..values.settings import DETAILS
 from .cycles import Cycles
-from .gestures import Gestures
 from .partition import LengthPrior, partition
 from .rests import Rests
 
@@ -26,8 +25,6 @@ _DETAIL_FACTOR = 1.3
 _CYCLES_A_MOVE = dict(zip(DETAILS, (4, 2, 1, 1, 1, 0.5, 0.5), strict=True))
 _FASTEST_HOLD = 0.25
 """In leg lengths a second."""
-_GESTURE = HOLD_CLASS - 1
-"""Stands in for a gesture's class until all are cut."""
 
 Move = tuple[int, int, float]
 """Its first frame, its class, and the confidence in the cut before it."""
@@ -40,11 +37,10 @@ class MoveFinder:
     motion: Motion
     rests: Rests
     cycles: list[Cycles]
-    gestures: Gestures
     min_seconds: float | None
 
     def moves(self, actions: Tiling, detail: int) -> Tiling:
-        """Cut the actions into moves. Cycles keep their action's class; gestures get new ones."""
+        """Cut the actions into moves. Cycles keep their action's class."""
         motion, shortest = self.motion, self.min_seconds or SHORTEST_SECONDS
         prior = LengthPrior(
             max(GESTURE_SECONDS / _DETAIL_FACTOR**detail, shortest) * motion.rate,
@@ -55,7 +51,9 @@ class MoveFinder:
         )
         least_frames = (self.min_seconds or 0) * motion.fps
         runs = [_regrouped(run, _CYCLES_A_MOVE[detail], least_frames) for run in self.cycles]
-        cuts = _fixed_cuts(actions, runs, shortest * motion.fps)
+        cuts = _fixed_cuts(
+            actions.constrained(Constraints(motion.fixed_moves.cuts)), runs, shortest * motion.fps
+        )
         cycled = np.zeros(motion.frames, dtype=bool)
         for run in runs:
             cycled[run.bounds[0] : run.bounds[-1]] = True
@@ -65,18 +63,17 @@ class MoveFinder:
             if np.count_nonzero(cycled[start:end]) > 0.6 * (end - start):
                 action = np.searchsorted(actions.bounds, start, "right") - 1
                 moves.append((start, actions.classes[action], cuts[start]))
+            elif (start, end) in motion.fixed_moves.wholes:
+                moves.append((start, ONE_OFF_CLASS, cuts[start]))
             else:
                 moves += self._at_rests(start, end, cuts[start], prior)
         starts, classes, confidence = map(np.array, zip(*moves, strict=True))
-        bounds, loose = np.append(starts, motion.frames), np.flatnonzero(classes == _GESTURE)
-        groups = self.gestures.classes(bounds[loose], bounds[loose + 1])
-        classes[loose] = actions.classes.max() + 1 + groups
-        return Tiling(bounds, classes, confidence)
+        return Tiling(np.append(starts, motion.frames), classes, confidence)
 
     def _at_rests(self, start: int, end: int, sure: float, prior: LengthPrior) -> Iterator[Move]:
         first, last = self.motion.samples_at(np.array([start, end]))
         if last <= first:
-            yield start, _GESTURE, sure
+            yield start, ONE_OFF_CLASS, sure
             return
         scores = self.rests.cut_scores[first : last + 1]
         bounds, held = partition(scores, prior, self.rests.hold_scores[first:last])
@@ -85,12 +82,12 @@ class MoveFinder:
         speed = np.maximum(self.rests.speed[first:last], self.rests.raw_speed[first:last])
         speeds = np.add.reduceat(speed, bounds[:-1]) / lengths
         held &= (speeds < _FASTEST_HOLD) | (lengths < SHORTEST_SECONDS * self.motion.rate)
-        yield start, HOLD_CLASS if held[0] else _GESTURE, sure
+        yield start, HOLD_CLASS if held[0] else ONE_OFF_CLASS, sure
         frames = self.motion.frames_at(first + between_samples(scores, bounds[1:-1]))
         odds = 2 * scores[bounds[1:-1]] + (held[1:] | held[:-1])
         for frame, hold, confidence in zip(frames, held[1:], 1 / (1 + np.exp(-odds)), strict=True):
             if start < frame < end:
-                yield (start := int(frame)), HOLD_CLASS if hold else _GESTURE, confidence
+                yield (start := int(frame)), HOLD_CLASS if hold else ONE_OFF_CLASS, confidence
 
 
 def _regrouped(run: Cycles, cycles: float, least_frames: float) -> Cycles:

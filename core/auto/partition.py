@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
+from ..numeric.arrays import Bools, Floats, Ints
+from ..numeric.jit import kernel
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..smoothing import between_samples
+from ..numeric.arrays import Floats
+from ..numeric.smoothing import between_samples
 
 SHORTEST_SECONDS, LONGEST_SECONDS = 0.3, 4.0
 MOST_DIFFERENCE = 0.55

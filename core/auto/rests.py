@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..features import Motion
-from ..smoothing import at_bounds, smoothed
+from ..motion.features import Motion
+from ..numeric.arrays import Floats
+from ..numeric.smoothing import at_bounds, smoothed
 
 STILL_SPEED = 0.08
 """In leg lengths a second, over the whole body. Slower than this is always a hold..."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..draft import Tiling
-from ..features import Motion
-from ..limbs import in_t_pose
-from ..spans import spans_where
+from ..motion.features import Motion
+from ..motion.limbs import in_t_pose
+from ..numeric.arrays import Bools, Ints
+from ..numeric.spans import run_starts, spans_where
+from ..values.draft import Tiling
 from .rests import STILL_SPEED, Rests
 
 _IDLE_SECONDS = 3.0
@@ -65,7 +65,7 @@ class Stillness:
         for start, end, pose in self._inside(actions.bounds, active):
             classes[start:end] = actions.classes.max() + pose
 
-        starts = np.flatnonzero(np.diff(classes, prepend=-1))
+        starts = run_starts(classes)
         known = dict(zip(actions.bounds[:-1].tolist(), actions.confidence.tolist(), strict=True))
         confidence = np.array([known.get(start, _CONFIDENCE) for start in starts.tolist()])
         return Tiling(np.append(starts, len(classes)), classes[starts], confidence)

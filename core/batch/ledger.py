@@ -1,6 +1,6 @@
 """What Takecut has written in an output folder, so that it can resume and harm nobody's work.
 
-Each name has a folder in `.takecut`, with a record of its input and of its outputs' contents.
+Each take has a folder in `.takecut`, with a record of its input and of its outputs' contents.
 """
 
 import hashlib
@@ -13,9 +13,9 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from ..errors import TakecutError
 from ..formats.documents import document_of
 from ..formats.files import PARTIAL, encoded, read_text, reading, write_atomically, writing
+from ..values.errors import TakecutError
 
 FOLDER = ".takecut"
 _FORMAT, _VERSION = "takecut-record", 1
@@ -25,7 +25,7 @@ Identity = tuple[int, int]
 
 @dataclass(frozen=True)
 class Record:
-    """What is known of one name.
+    """What is known about one take's outputs.
 
     Attributes:
         source: The input's path from the output folder, and `digest` its contents.
@@ -81,14 +81,14 @@ def code_digest() -> str:
 
 
 def records_in(out: Path) -> dict[str, Record]:
-    """Return the record of every name in an output folder."""
+    """Return the record of every take in an output folder."""
     names = sorted(path.parent.name for path in out.glob(f"{FOLDER}/*/record.json"))
     return {name: Ledger(out, name).record() for name in names}
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """The books of one name in the output folder `out`."""
+    """The outputs written for one take in the output folder `out`."""
 
     out: Path
     name: str

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from ..errors import TakecutError
 from ..formats.files import name_key, safe_name
+from ..values.errors import TakecutError
 from .ledger import Record, digest_of, path_from, real_path, records_in
-from .plan import Source
+from .plan import InputFile
 
 
-def named(takes: Sequence[Path], out: Path) -> list[Source]:
+def named(takes: Sequence[Path], out: Path) -> list[InputFile]:
     """An input keeps the name that it had in `out`, and never takes one that another input had."""
     files = {real_path(path): path for path in takes}
     records = records_in(out)
@@ -34,7 +34,7 @@ def named(takes: Sequence[Path], out: Path) -> list[Source]:
                 names[real] = name
                 taken.add(key)
                 break
-    return [Source(path, names[real]) for real, path in files.items()]
+    return [InputFile(path, names[real]) for real, path in files.items()]
 
 
 def _candidates(stem: str, longer: str, stems: Counter[str]) -> Iterator[str]:

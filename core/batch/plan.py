@@ -6,33 +6,28 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..formats import SUFFIXES, read_take
-from ..progress import Progress
-from ..settings import Settings
+from ..values.progress import Progress
+from ..values.segmentation import Segmentation
+from ..values.settings import Settings
 from .process import python_worker
 
 if TYPE_CHECKING:
-    from ..segmentation import Segmentation
-    from ..take import Take
-    from ..vocabulary import Vocabulary
+    from ..matching.vocabulary import Vocabulary
+    from ..values.take import Take
 
-Export = Callable[[Path, "Segmentation", Path], None]
+Stored = tuple["Take", Segmentation | None]
+"""A file's take, and any result that the file holds, whose corrections must stay."""
+
+Export = Callable[[Path, Segmentation, Path], None]
 """Given an input and its result, writes more files into a folder that stands for the output folder.
 
 Its `repr` must name all its options, since that is how a later run tells that they changed.
 """
 
 
-@dataclass(frozen=True)
-class Input:
-    """A file's take, and the result that the file already holds, whose corrections must stay."""
-
-    take: "Take"
-    keep: "Segmentation | None" = None
-
-
-def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Input:
-    """Read a file that holds one take, and so leaves no choice."""
-    return Input(read_take(path, progress, fps))
+def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Stored:
+    """Read a file that holds one take and no result."""
+    return read_take(path, progress, fps), None
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class Host:
     """
 
     suffixes: tuple[str, ...] = SUFFIXES
-    read: Callable[[Path, Progress, float | None, str], Input] = read_file
+    read: Callable[[Path, Progress, float | None, str], Stored] = read_file
     worker: tuple[str, ...] = field(default_factory=python_worker)
     choice: str = ""
 
@@ -66,7 +61,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """An input, and the name that its outputs go by."""
 
     path: Path
@@ -83,7 +78,7 @@ class Outcome:
         notes: What was repaired or guessed, a sentence each.
     """
 
-    source: Source
+    source: InputFile
     error: str = ""
     resumed: bool = False
     seconds: float = 0.0

@@ -1,25 +1,24 @@
 """A whole batch, from paths to outputs and the report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..cores import cores
-from ..errors import TakecutError
 from ..formats.files import name_key, write_atomically, writing
-from ..progress import Progress, ignore, part
+from ..numeric.cores import cores
+from ..pipeline import segment_takes
+from ..report.entry import Entry
+from ..report.page import page_of
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore, part
+from ..values.segmentation import Segmentation
+from ..values.settings import Settings
 from .ledger import FOLDER, Identity, Ledger, Record, identity_of, real_path
 from .names import named
-from .plan import Outcome, Plan, Source
+from .plan import InputFile, Outcome, Plan
 from .sources import Remark, find_takes
-from .steps import Job, fit_jointly
+from .steps import Job, fit_once
 from .workers import Result, Task, Workers
-
-if TYPE_CHECKING:
-    from ..report.entry import Entry
-    from ..segmentation import Segmentation
 
 REPORT = "report.html"
 
@@ -41,10 +40,11 @@ def run_batch(
     inputs = _inputs_in(plan.out, sources)
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
     with Workers(plan.host.worker, min(plan.jobs or cores(), len(jobs))) as workers:
-        batch = _Batch(workers, announce)
+        batch = _Batch(jobs, workers, announce)
         if plan.together and len(jobs) > 1:
-            found = batch.find_together(jobs, plan, part(progress, 0, 0.9))
-            tasks = [(job, partial(job.finish, result)) for job, result in found]
+            found = segment_takes(batch, plan.settings, plan.vocabulary, part(progress, 0, 0.9))
+            by_name = {job.source.name: job for job in jobs}
+            tasks = [(by_name[one.take], partial(by_name[one.take].write, one)) for one in found]
             ends = batch.each(tasks, part(progress, 0.9, 1))
         else:
             ends = batch.each([(job, job.run) for job in jobs], progress)
@@ -58,7 +58,7 @@ def run_batch(
     return outcomes
 
 
-def _inputs_in(out: Path, sources: Sequence[Source]) -> frozenset[Identity]:
+def _inputs_in(out: Path, sources: Sequence[InputFile]) -> frozenset[Identity]:
     """Return the inputs that may lie in the output folder, on a disk that ignores case too."""
     folder = name_key(str(real_path(out)))
     inside = (s.path for s in sources if name_key(str(real_path(s.path))).startswith(folder))
@@ -66,10 +66,13 @@ def _inputs_in(out: Path, sources: Sequence[Source]) -> frozenset[Identity]:
 
 
 class _Batch:
-    """Hands tasks to the workers, and keeps each take's outcome."""
+    """The pipeline's `Takes` for a batch: it hands tasks to the workers, and keeps the outcomes."""
 
-    def __init__(self, workers: Workers, announce: Callable[[Outcome], None]) -> None:
+    def __init__(
+        self, jobs: Sequence[Job], workers: Workers, announce: Callable[[Outcome], None]
+    ) -> None:
         self.outcomes: dict[str, Outcome] = {}
+        self._jobs = jobs
         self._workers = workers
         self._announce = announce
 
@@ -89,34 +92,27 @@ class _Batch:
             else:
                 yield job, result
 
-    def find_together(
-        self, jobs: Sequence[Job], plan: Plan, progress: Progress
-    ) -> list[tuple[Job, "Segmentation"]]:
-        """Return the takes that can be read, cut into one set of classes."""
-        if plan.settings.method == "gp-hsmm":
-            jobs, takes = self._all([(job, job.prepare) for job in jobs], part(progress, 0, 0.2))
-            results = fit_jointly(jobs, takes, part(progress, 0.2, 1)) if jobs else []
-        else:
-            # The count of classes is for the whole library, not for each take.
-            each = replace(plan, settings=replace(plan.settings, classes=None))
-            tasks = [(job, replace(job, plan=each).find) for job in jobs]
-            jobs, alone = self._all(tasks, part(progress, 0, 0.95))
-            from ..linking import link
+    def __len__(self) -> int:
+        return len(self._jobs)
 
-            results = link(alone, plan.settings.classes) if jobs else []
-        return list(zip(jobs, results, strict=True))
+    def fit_each(self, settings: Settings, progress: Progress) -> list[Segmentation]:
+        tasks = [(job, partial(job.fit_each, settings)) for job in self._jobs]
+        return [found for _, [found] in self._all(tasks, progress)]
+
+    def fit_jointly(self, settings: Settings, progress: Progress) -> list[Segmentation]:
+        tasks = [(job, partial(job.prepare, settings)) for job in self._jobs]
+        done = self._all(tasks, part(progress, 0, 0.2))
+        jobs, takes = [job for job, _ in done], [take for _, take in done]
+        return fit_once(jobs, lambda: takes, settings, part(progress, 0.2, 1))
 
     def _all(
         self, tasks: Sequence[tuple[Job, Task[Result]]], progress: Progress
-    ) -> tuple[list[Job], list[Result]]:
+    ) -> list[tuple[Job, Result]]:
         """Return what succeeded by name, so that the order of the arguments changes nothing."""
-        done = sorted(self.each(tasks, progress), key=lambda pair: pair[0].source.name)
-        return [job for job, _ in done], [result for _, result in done]
+        return sorted(self.each(tasks, progress), key=lambda pair: pair[0].source.name)
 
 
-def _write_report(plan: Plan, entries: Sequence["Entry"], outcomes: Sequence[Outcome]) -> None:
-    from ..report.page import page_of
-
+def _write_report(plan: Plan, entries: Sequence[Entry], outcomes: Sequence[Outcome]) -> None:
     failures = [(str(outcome.source.path), outcome.error) for outcome in outcomes if outcome.error]
     ledger = Ledger(plan.out, ".report")  # no take's name starts with a dot
     with ledger.staging() as staged:

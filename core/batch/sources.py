@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from .. import formats
 from ..formats import BLENDER_SUFFIXES, TABLE_SUFFIXES, VIDEO_SUFFIXES
-from ..formats.labels import holds_labels
 from .ledger import FOLDER, path_from, real_path, records_in
 
 Remark = Callable[[str], None]
@@ -48,7 +48,7 @@ def takes_in(
     folder: Path, suffixes: Sequence[str], remark: Remark = lambda line: None
 ) -> list[Path]:
     """Return the takes in a folder and below it."""
-    files = sorted(file for file in _files_in(folder) if not holds_labels(file))
+    files = sorted(file for file in _files_in(folder) if not formats.holds_labels(file))
     kinds = [[file for file in files if file.suffix.lower() in kind] for kind in _KINDS]
     readable = ([file for file in kind if file.suffix.lower() in suffixes] for kind in kinds)
     takes = next(filter(None, readable), [])
@@ -72,7 +72,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 def _is_no_take(path: Path) -> bool:
     """Labels, a file with no suffix such as LICENSE, or a folder of results."""
     plain = not path.suffix and os.path.isfile(path)  # noqa: PTH113
-    return plain or holds_labels(path) or os.path.isdir(path / FOLDER)  # noqa: PTH112
+    return plain or formats.holds_labels(path) or os.path.isdir(path / FOLDER)  # noqa: PTH112
 
 
 def _listed(paths: Sequence[Path]) -> str:

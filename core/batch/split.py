@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..clips.settings import ClipSettings
-from ..errors import TakecutError
+from .. import clips, formats
+from ..clips import ClipSettings
 from ..formats.files import write_atomically
+from ..values.errors import TakecutError
+from ..values.segmentation import Segmentation
 
-if TYPE_CHECKING:
-    from ..segmentation import Segmentation
 
-
-def clips_folder(out: Path, segmentation: "Segmentation") -> Path:
+def clips_folder(out: Path, segmentation: Segmentation) -> Path:
     """Return where a take's clips go."""
     return out / "clips" / segmentation.take
 
@@ -23,12 +21,11 @@ class SplitBvh:
 
     settings: ClipSettings
 
-    def __call__(self, source: Path, segmentation: "Segmentation", out: Path) -> None:
-        from ..clips.bvh import split_bvh
-        from ..formats.bvh import bvh_text, read_bvh
-
+    def __call__(self, source: Path, segmentation: Segmentation, out: Path) -> None:
         if source.suffix.lower() != ".bvh":
             raise TakecutError("--split cuts BVH files only")
-        whole = read_bvh(source, fps=segmentation.fps)
-        for name, clip in split_bvh(whole, segmentation, self.settings).items():
-            write_atomically(clips_folder(out, segmentation) / f"{name}.bvh", bvh_text(clip))
+        whole = formats.read_bvh(source, fps=segmentation.fps)
+        for name, clip in clips.split_bvh(whole, segmentation, self.settings).items():
+            write_atomically(
+                clips_folder(out, segmentation) / f"{name}.bvh", formats.bvh_text(clip)
+            )

@@ -3,34 +3,30 @@
 Each step first looks in the ledger, and does nothing that an earlier run has done.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from itertools import filterfalse
 
-from .. import segment
-from ..corrections import has_corrections, keep_corrections
-from ..edits import pinned
-from ..errors import TakecutError
 from ..formats.files import read_with, write_atomically
-from ..formats.results import from_csv, from_json, to_csv, to_json
-from ..navigation import index_at
-from ..progress import Progress, ignore, part
+from ..formats.labels import follow_csv
+from ..formats.results import from_json, to_csv, to_json
+from ..pipeline import fit, segment_takes
+from ..preparing import Input, Prepared, prepare
 from ..report.entry import Entry, entry_of
 from ..report.figure import figure_of
-from ..segmentation import UNLABELLED, Segment, Segmentation
-from ..take import Take
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore, part
+from ..values.segmentation import Segmentation
+from ..values.settings import Settings
 from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
-from .plan import Outcome, Plan, Source
-
-if TYPE_CHECKING:
-    from ..pipeline import Prepared
+from .plan import InputFile, Outcome, Plan
 
 
 @dataclass(frozen=True)
 class Job:
-    """One take's share of a plan.
+    """One take's share of a plan. It is also the pipeline's `Takes`, with a single take.
 
     Attributes:
         inputs: Those of the whole batch that lie in the output folder; see `Ledger.publish`.
@@ -38,7 +34,7 @@ class Job:
     """
 
     plan: Plan
-    source: Source
+    source: InputFile
     inputs: frozenset[Identity]
     takes: int
 
@@ -53,63 +49,52 @@ class Job:
         return digest_of(self.source.path)
 
     @property
-    def _take_id(self) -> str:
+    def take_id(self) -> str:
         return recipe_of(code_digest(), self.digest, self.plan.host.choice)
 
-    @property
-    def recipe(self) -> str:
-        return recipe_of(self._take_id, self.source.name, self.plan.settings)
-
     def run(self, progress: Progress) -> tuple[Outcome, Entry | None]:
-        """Take both steps."""
-        return self.finish(self.find(part(progress, 0, 0.9)), part(progress, 0.9, 1))
+        """Segment the take on its own, and write its outputs."""
+        plan = self.plan
+        [result] = segment_takes(self, plan.settings, plan.vocabulary, part(progress, 0, 0.9))
+        return self.write(result, part(progress, 0.9, 1))
 
-    def find(self, progress: Progress) -> Segmentation:
-        """Segment the take on its own."""
-        found = self.recall(self.recipe)
-        if found is None:
-            take = self.read(part(progress, 0, 0.3))
-            found = segment(take, progress=part(progress, 0.3, 1), **asdict(self.plan.settings))
-            self.ledger.keep("found", self.recipe, to_json(found))
+    def __len__(self) -> int:
+        return 1
+
+    def fit_each(self, settings: Settings, progress: Progress) -> list[Segmentation]:
+        def prepared() -> list[Prepared]:
+            return [self.prepare(settings, part(progress, 0, 0.4))]
+
+        found = fit_once([self], prepared, settings, part(progress, 0.4, 1))
+        if self.plan.vocabulary:  # Refused here, a take that it does not suit stops no other.
+            self.plan.vocabulary.features_of(found[0])
         return found
 
-    def prepare(self, progress: Progress) -> "Prepared":
-        """Read the take for `fit_jointly`, which holds only its features."""
-        from .. import pipeline
+    fit_jointly = fit_each
 
-        return pipeline.prepare(self.read(progress), self.plan.settings, ignore)
+    def prepare(self, settings: Settings, progress: Progress) -> Prepared:
+        return prepare(self._read(progress), settings, ignore)
 
-    def recall(self, recipe: str) -> Segmentation | None:
-        with suppress(TakecutError):
-            return from_json(self.ledger.recall("found", recipe) or "")
-        return None
-
-    def read(self, progress: Progress) -> Take:
+    def _read(self, progress: Progress) -> Input:
         host = self.plan.host
-        given = host.read(self.source.path, progress, self.plan.settings.fps, host.choice)
-        take = given.take
-        if given.keep and has_corrections(given.keep):
-            self.ledger.keep("corrected", self._take_id, to_json(given.keep))
+        take, keep = host.read(self.source.path, progress, self.plan.settings.fps, host.choice)
         if self.plan.report:
-            self.ledger.keep("figure", self._take_id, figure_of(take))
-        return replace(take, name=self.source.name)
+            self.ledger.keep("figure", self.take_id, figure_of(take))
+        return Input(replace(take, name=self.source.name), keep)
 
-    def finish(self, result: Segmentation, progress: Progress) -> tuple[Outcome, Entry | None]:
-        """Name the classes from the vocabulary, keep any corrections, and write the outputs."""
+    def write(self, result: Segmentation, progress: Progress) -> tuple[Outcome, Entry | None]:
+        """Write the outputs. Clips and the report follow a CSV that the user has edited."""
         plan, ledger = self.plan, self.ledger
-        if plan.vocabulary:
-            result = plan.vocabulary.apply(result)
-        if corrected := ledger.recall("corrected", self._take_id):
-            result = keep_corrections(result, from_json(corrected))
         table = f"{self.source.name}.csv"
         texts = {table: to_csv(result), f"{self.source.name}.json": to_json(result)}
         notes = result.repairs
         follow = (plan.exports or plan.report) and not plan.overwrite
         if follow and ledger.edited_from(table, texts[table]):
-            result = read_with(partial(_following_csv, result), plan.out / table)
-            notes += (f"Your corrections in {table} were followed.",)
+            edited = read_with(partial(follow_csv, result, level=result.level), plan.out / table)
+            if edited is not result:
+                result, notes = edited, (*notes, f"Your corrections in {table} were followed.")
         about = Record(path_from(plan.out, self.source.path), self.digest)
-        recipe = recipe_of(code_digest(), about, texts, result.segments, plan.exports)
+        recipe = recipe_of(code_digest(), about, texts, to_csv(result), plan.exports)
         resumed = ledger.finished(recipe, unedited=plan.overwrite)
         if not resumed:
             with ledger.staging() as staged:
@@ -123,41 +108,28 @@ class Job:
         if result.fps_guessed:
             notes += (f"The capture rate is a guess, {result.fps:g} fps; --fps sets it.",)
         seconds = (result.end - result.start) / result.fps
-        counts = len(result.segments), len(result.classes)
+        included = list(filterfalse(result.corrected.excludes, result.segments))
+        counts = len(included), len({segment.label for segment in included})
         outcome = Outcome(self.source, "", resumed, seconds, *counts, notes)
         return outcome, entry_of(result, self._figure(), notes, self.takes) if plan.report else None
 
     def _figure(self) -> str:
-        if self.ledger.recall("figure", self._take_id) is None:
-            self.read(ignore)
-        return self.ledger.recall("figure", self._take_id) or ""
+        if self.ledger.recall("figure", self.take_id) is None:
+            self._read(ignore)
+        return self.ledger.recall("figure", self.take_id) or ""
 
 
-def _following_csv(result: Segmentation, text: str) -> Segmentation:
-    """Fit a result round its edited CSV. Deleted rows make no clips, nor do excluded ones."""
-    rows = replace(from_csv(text, result.take, result.fps, result.end), level=result.level)
-    found = result.segments
-
-    def is_out(row: Segment) -> bool:
-        return row.label == UNLABELLED or found[index_at(found, (row.start + row.end) / 2)].excluded
-
-    kept = tuple(replace(row, excluded=is_out(row)) for row in rows.segments)
-    return keep_corrections(result, pinned(replace(rows, actions=kept, moves=kept)))
-
-
-def fit_jointly(
-    jobs: Sequence[Job], takes: Sequence["Prepared"], progress: Progress
+def fit_once(
+    jobs: Sequence[Job],
+    prepared: Callable[[], list[Prepared]],
+    settings: Settings,
+    progress: Progress,
 ) -> list[Segmentation]:
-    """Segment the takes in one fit, unless exactly these have been fitted before."""
-    from .. import pipeline
-
-    recipe = recipe_of(*(job.recipe for job in jobs))
-    recalled = [found for job in jobs if (found := job.recall(recipe))]
-    if len(recalled) == len(jobs):
-        return recalled
-    settings = jobs[0].plan.settings
-    drafts = pipeline.find([take.motion for take in takes], settings, progress)
-    results = pipeline.finish(takes, drafts, settings)
+    """Fit the jobs' takes jointly, unless an earlier run has fitted exactly these."""
+    recipe = recipe_of(settings, *((job.take_id, job.source.name) for job in jobs))
+    with suppress(TakecutError):
+        return [from_json(job.ledger.recall("found", recipe) or "") for job in jobs]
+    results = fit(prepared(), settings, progress)
     for job, found in zip(jobs, results, strict=True):
         job.ledger.keep("found", recipe, to_json(found))
     return results

@@ -15,8 +15,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
-from ..errors import Cancelled, TakecutError
-from ..progress import Progress, parts
+from ..values.errors import Cancelled, TakecutError
+from ..values.progress import Progress, parts
 from .process import tune_process
 
 Result = TypeVar("Result")

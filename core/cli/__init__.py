@@ -4,22 +4,45 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from ..batch.plan import Export, Host, Stored, read_file
 from ..batch.process import tune_process
-from ..errors import TakecutError
-from . import sample, score, segment, vocabulary
+from ..batch.split import SplitBvh, clips_folder
+from ..values.errors import TakecutError
+from ..values.lazy import lazy_names
+from . import sample, score, vocabulary
 from .console import complain, say
+from .segment import Command
+
+if TYPE_CHECKING:
+    from ..batch.workers import serve
+
+__getattr__ = lazy_names(__name__, {"..batch.workers": "serve"})
+__all__ = [
+    "Command",
+    "Export",
+    "Host",
+    "SplitBvh",
+    "Stored",
+    "clips_folder",
+    "main",
+    "read_file",
+    "serve",
+    "tune_process",
+]
+"""What a host such as Blender needs to offer the command line with its own inputs and outputs."""
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
-def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, segmenter: Command | None = None) -> int:
     """Run `takecut` and return its exit code. Blender gives a `segmenter` that can do more."""
     if arguments is None:  # run as a program, not called by one
         tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
-    segmenter = segmenter or segment.Command()
+    segmenter = segmenter or Command()
     parser = _parser(segmenter)
     try:
         options = parser.parse_args(arguments)
@@ -43,7 +66,7 @@ def main(arguments: Sequence[str] | None = None, segmenter: segment.Command | No
         return INTERRUPTED
 
 
-def _parser(segmenter: segment.Command) -> argparse.ArgumentParser:
+def _parser(segmenter: Command) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         segmenter.program,
         description="Cut motion-capture takes into named actions and single moves.",

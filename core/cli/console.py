@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TextIO
 
-from ..errors import GIVE_RATE
-from ..progress import Progress, ignore
+from ..values.errors import GIVE_RATE
+from ..values.progress import Progress, ignore
 
 
 def say(line: str, file: TextIO | None = None) -> None:

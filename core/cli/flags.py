@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import TakecutError
-from ..options import Option
+from ..formats.files import read_text, write_atomically
+from ..values.errors import TakecutError
+from ..values.options import Option
 
 
 def flag_of(name: str) -> str:
@@ -75,8 +76,6 @@ def add_overwrite(parser: "argparse._ActionsContainer", what: str) -> None:
 
 def write_new(path: Path, content: str, *, overwrite: bool) -> None:
     """Write a file, but not over a different one unless asked to."""
-    from ..formats.files import read_text, write_atomically
-
     if not overwrite and path.is_file() and read_text(path).splitlines() != content.splitlines():
         raise TakecutError(f"{path} exists; move it, or pass --overwrite")
     write_atomically(path, content)

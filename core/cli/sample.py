@@ -3,7 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ..errors import TakecutError
+from .. import formats
+from ..edits import with_level
+from ..values.errors import TakecutError
 from .console import say
 from .flags import above_zero, add_overwrite, write_new
 
@@ -21,18 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> bool:
-    from ..edits import with_level
-    from ..formats.bvh import bvh_text
-    from ..formats.results import to_csv
     from ..sample import sample_bvh
 
     if options.file.suffix.lower() != ".bvh":
         raise TakecutError(f"the sample is a BVH file, so {options.file} must end in .bvh")
     bvh, truth = sample_bvh(abs(options.seed), None, options.fps, options.seconds, options.bones)
     contents = {
-        options.file: bvh_text(bvh),
-        options.file.with_suffix(".actions.csv"): to_csv(truth),
-        options.file.with_suffix(".moves.csv"): to_csv(with_level(truth, "moves")),
+        options.file: formats.bvh_text(bvh),
+        options.file.with_suffix(".actions.csv"): formats.to_csv(truth),
+        options.file.with_suffix(".moves.csv"): formats.to_csv(with_level(truth, "moves")),
     }
     for path, content in contents.items():
         write_new(path, content, overwrite=options.overwrite)

@@ -7,14 +7,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from ..errors import TakecutError
-from ..settings import OPTIONS, Level
+from .. import formats
+from ..values.errors import TakecutError
+from ..values.settings import OPTIONS, Level
 from .console import say
 from .flags import above_zero
 
 if TYPE_CHECKING:
     from ..metrics import CutScore
-    from ..segmentation import Segments
+    from ..values.segment import Segments
 
 HELP = "Measure how well results agree with labels"
 
@@ -66,8 +67,6 @@ def run(options: argparse.Namespace) -> bool:
 
 def _paths(labels: Path, results: Path, level: Level) -> list[tuple[Path, Path]]:
     """Return (labels, result) for each take that has both."""
-    from ..formats.labels import labels_of
-
     if not results.is_dir():
         found = [results]
     elif labels.is_dir():
@@ -76,30 +75,30 @@ def _paths(labels: Path, results: Path, level: Level) -> list[tuple[Path, Path]]
         found = [results / f"{labels.stem.removesuffix(f'.{level}')}.csv"]
     if not labels.is_dir():
         return [(labels, found[0])]
-    pairs = [(true, path) for path in found if (true := labels_of(labels / path.name, level))]
+    pairs = [
+        (true, path) for path in found if (true := formats.labels_of(labels / path.name, level))
+    ]
     if not pairs:
         raise TakecutError(f"{labels} has no labels for the results in {results}")
     return pairs
 
 
 def _pair(labels: Path, result: Path, options: argparse.Namespace) -> _Pair:
-    from ..formats.labels import read_labels
-    from ..formats.results import read_result
     from ..metrics import cuts_in_ranges, cuts_of, cuts_within
 
     stored = result.with_suffix(".json")
-    whole = read_result(stored) if stored == result or stored.is_file() else None
+    whole = formats.read_result(stored) if stored == result or stored.is_file() else None
     # The CSV may have been corrected, so it counts wherever it holds the level that is asked for.
     if whole and (stored == result or whole.level != options.level):
         found = getattr(whole, options.level)
     else:
-        found = read_labels(result)
+        found = formats.read_labels(result)
     fps = options.fps or (whole and whole.fps)
     if not fps:
         raise TakecutError(f"{result.name}: the capture rate is unknown; give it with --fps")
-    true = read_labels(labels)
+    true = formats.read_labels(labels)
     if options.transitions:
-        ranges = read_labels(labels.with_name(f"{result.stem}.transitions.csv"))
+        ranges = formats.read_labels(labels.with_name(f"{result.stem}.transitions.csv"))
         cuts = cuts_in_ranges([(span.start, span.end) for span in ranges], cuts_of(found))
     else:
         cuts = cuts_within(cuts_of(true), cuts_of(found), round(options.tolerance * fps))

@@ -5,12 +5,13 @@ import time
 from functools import partial
 from pathlib import Path
 
+from .. import formats
 from ..batch.plan import Export, Host, Outcome, Plan
 from ..batch.split import SplitBvh
 from ..clips.settings import CLIP_OPTIONS, ClipSettings
-from ..errors import TakecutError
 from ..formats import SUFFIXES
-from ..settings import OPTIONS, Settings
+from ..values.errors import TakecutError
+from ..values.settings import OPTIONS, Settings
 from .console import complain, counted, progress_bar, say
 from .flags import (
     above_zero,
@@ -94,16 +95,11 @@ class Command:
             clips = ClipSettings(**values_of(options, CLIP_OPTIONS))
         except TakecutError as error:
             raise argparse.ArgumentError(None, str(error)) from None
-        vocabulary = None
-        if options.vocabulary:
-            from ..formats.vocabulary import read_vocabulary
-
-            vocabulary = read_vocabulary(options.vocabulary)
         return Plan(
             out=options.out,
             settings=settings,
             together=options.together,
-            vocabulary=vocabulary,
+            vocabulary=formats.read_vocabulary(options.vocabulary) if options.vocabulary else None,
             report=options.report,
             exports=tuple(self.exports(options, clips)),
             overwrite=options.overwrite,

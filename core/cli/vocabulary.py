@@ -1,17 +1,19 @@
 """`takecut vocabulary`"""
 
 import argparse
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..errors import TakecutError
+from .. import formats, segment
+from ..batch.ledger import real_path
+from ..batch.sources import takes_in
 from ..formats import SUFFIXES
+from ..formats.files import read_with
+from ..values.errors import TakecutError
+from ..values.segmentation import Segmentation
+from ..values.settings import Level
 from .console import counted, say
 from .flags import above_zero, add_overwrite, expanded, write_new
-
-if TYPE_CHECKING:
-    from ..segmentation import Segmentation
 
 HELP = "Save named classes, so that `segment --vocabulary` recognises them in new takes"
 
@@ -32,9 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> bool:
-    from ..batch.ledger import real_path
-    from ..formats.vocabulary import vocabulary_to_json
-    from ..vocabulary import Vocabulary
+    from .. import Vocabulary
 
     given = expanded(options.files)
     # Label files alone stay, so that each fails with its reason.
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> bool:
     if real_path(options.out) in map(real_path, (*files, *given)):
         raise TakecutError(f"{options.out} is an input; choose another --out")
     vocabulary = Vocabulary.learn([_labelled(file, options.fps) for file in files])
-    write_new(options.out, vocabulary_to_json(vocabulary), overwrite=options.overwrite)
+    write_new(options.out, formats.vocabulary_to_json(vocabulary), overwrite=options.overwrite)
     say(
         f"{counted(len(vocabulary.names), 'class')} -> {options.out}: {', '.join(vocabulary.names)}"
     )
@@ -50,37 +50,32 @@ def run(options: argparse.Namespace) -> bool:
 
 
 def _files(path: Path) -> list[Path]:
-    from ..batch.sources import takes_in
-    from ..formats.labels import holds_labels, labels_of
-
-    if holds_labels(path):  # it is read with its result or its take
+    if formats.holds_labels(path):  # it is read with its result or its take
         return [result] if (result := path.with_suffix(".json")).is_file() else []
     if not path.is_dir():
         return [path]
     results = [file for file in sorted(path.glob("*.json")) if file.with_suffix(".csv").is_file()]
-    files = results or [take for take in takes_in(path, SUFFIXES) if labels_of(take, "actions")]
+    files = results or [
+        take for take in takes_in(path, SUFFIXES) if formats.labels_of(take, "actions")
+    ]
     if not files:
         raise TakecutError(f"{path} holds no results and no takes with labels")
     return files
 
 
-def _labelled(path: Path, fps: float | None) -> "Segmentation":
+def _labelled(path: Path, fps: float | None) -> Segmentation:
     """Return a result, or a take's result, with the segments of the CSV beside it."""
-    from .. import segment
-    from ..formats.files import read_text, read_with
-    from ..formats.labels import holds_labels, labels_of
-    from ..formats.results import from_csv, read_result, to_csv
-
-    labels = labels_of(path, "actions")
+    labels = formats.labels_of(path, "actions")
+    level: Level = "actions"
     if path.suffix.lower() == ".json":
-        found = read_result(path)
-        if labels is None or read_text(labels).splitlines() == to_csv(found).splitlines():
+        found = formats.read_result(path)
+        if labels is None:
             return found
-    elif holds_labels(path):
+        level = found.level if labels == path.with_suffix(".csv") else "actions"
+    elif formats.holds_labels(path):
         raise TakecutError(f"{path.name}: holds labels only; give the take that lies beside it")
     elif labels is None or labels == path:
         raise TakecutError(f"{path.name}: no labels beside it, such as {path.stem}.actions.csv")
     else:
         found = segment(path, fps=fps)
-    given = read_with(lambda text: from_csv(text, found.take, found.fps, found.end), labels)
-    return replace(given, curves=found.curves)
+    return read_with(partial(formats.follow_csv, found, level=level), labels)

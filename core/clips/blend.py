@@ -2,77 +2,77 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..kinematics import axis_angle_to_matrix, matrix_to_axis_angle
-from ..skeleton import Limb
-from .poses import Poses, Rig
-from .reel import Reel
-from .source import Source
+from ..motion.skeleton import Limb
+from ..numeric.arrays import Bools, Floats, Ints
+from ..numeric.kinematics import axis_angle_to_matrix, matrix_to_axis_angle
+from ..numeric.rig import Poses, Rig
+from .batch import ClipBatch
+from .source import ClipSource
 
 _EASE_SECONDS = 0.15
 """A difference in velocity is taken out over this time on either side of the seam."""
 _DAMPING = 0.05
 """In leg lengths. It keeps a nearly straight knee from snapping."""
 _MOST_GIVE = 0.01
-"""In leg lengths. A rigid foot cannot always hold ankle and toe still, so the two go halves."""
+"""In leg lengths. A rigid foot cannot hold both still, so split the error between ankle and toe."""
 _HEIGHT_WEIGHT = 0.3
 """A foot that is a little too high or low shows less than one that slides."""
 
 
-def close_loops(source: Source, reel: Reel, poses: Poses, moves: Floats) -> Poses:
+def close_loops(source: ClipSource, batch: ClipBatch, poses: Poses, moves: Floats) -> Poses:
     """Return loops whose last pose is their first, and whose velocity runs on across the seam.
 
     Each one's frames are in its `order`.
 
     Args:
         source: The take.
-        reel: The loops.
+        batch: The loops.
         poses: Their poses, in place.
         moves: (rows, 4, 4) the travel that was taken out of them.
     """
     rig, legs = source.rig, source.body.legs or ()
-    planted = source.planted[reel.frames.round().astype(int)]
+    planted = source.planted[batch.frames.round().astype(int)]
     # How much of its difference each joint is given. It rises by 1 over a loop.
-    evenly = np.concatenate([np.linspace(-0.5, 0.5, len(clip.frames)) for clip in reel.clips])
+    evenly = np.concatenate([np.linspace(-0.5, 0.5, len(clip.frames)) for clip in batch.clips])
     shares = np.tile(evenly[:, None, None], (1, len(rig.parents), 1))
     for leg, down in zip(legs, planted.T, strict=False):
         path = (moves @ rig.world(poses, leg.end))[:, :3, 3]
-        swings = [_swing_shares(path[span], down[span]) for span in reel.spans]
+        swings = [_swing_shares(path[span], down[span]) for span in batch.spans]
         shares[:, rig.subtree(leg.end)] = np.concatenate(swings)[:, None, None]
 
-    turns = _between(poses.rotations[reel.lasts], poses.rotations[reel.firsts])[reel.owners]
+    turns = _between(poses.rotations[batch.lasts], poses.rotations[batch.firsts])[batch.owners]
     closed = Poses(
         poses.rotations @ _turn(shares * turns),
-        poses.translations + shares * reel.gaps(poses.translations),
-        poses.scales + shares * reel.gaps(poses.scales),
+        poses.translations + shares * batch.gaps(poses.translations),
+        poses.scales + shares * batch.gaps(poses.scales),
     )
     for leg in legs:
         foot = rig.chain(leg.tip)[len(rig.chain(leg.end)) - 1 :]
         paths = (rig.world(poses, joint)[:, :3, 3] for joint in foot)
-        ankle, *toes = (_meeting(reel, path, shares[:, leg.end], moves) for path in paths)
+        ankle, *toes = (_meeting(batch, path, shares[:, leg.end], moves) for path in paths)
         if toes:
             ankle += _give(source, closed, leg, toes[-1] - ankle)
         _reach(source, closed, leg, ankle)
         for joint, target in zip(foot[1:], toes, strict=True):
             _aim(rig, closed, joint, target)
 
-    _ease_seams(rig, reel, closed, np.arange(len(reel.clips)))
-    orders = [first + clip.order for first, clip in zip(reel.firsts, reel.clips, strict=True)]
+    _ease_seams(rig, batch, closed, np.arange(len(batch.clips)))
+    orders = [first + clip.order for first, clip in zip(batch.firsts, batch.clips, strict=True)]
     closed = closed.at(np.concatenate(orders))
-    _ease_seams(rig, reel, closed, np.flatnonzero([clip.phase for clip in reel.clips]))
+    _ease_seams(rig, batch, closed, np.flatnonzero([clip.phase for clip in batch.clips]))
     return closed
 
 
-def _ease_seams(rig: Rig, reel: Reel, poses: Poses, loops: Ints) -> None:
+def _ease_seams(rig: Rig, batch: ClipBatch, poses: Poses, loops: Ints) -> None:
     """Let each seam accelerate like the frames beside it, but no harder than its loop's median."""
     if not len(loops):
         return
     jolts = np.linalg.norm(np.diff(rig.positions(poses), 2, axis=0), axis=(1, 2)) + 1e-12
     for loop in loops:
-        own = poses.at(reel.spans[loop])
-        reach = min(max(_EASE_SECONDS * reel.clips[loop].rate, 3), (len(own) - 1) / 2)
+        own = poses.at(batch.spans[loop])
+        reach = min(max(_EASE_SECONDS * batch.clips[loop].rate, 3), (len(own) - 1) / 2)
         if reach >= 3:
-            inside = jolts[reel.firsts[loop] : reel.lasts[loop] - 1]
+            inside = jolts[batch.firsts[loop] : batch.lasts[loop] - 1]
             _ease(own, reach, kept=min(float(np.median(inside) / inside[[0, -1]].max()), 1))
         for values in (own.rotations, own.translations, own.scales):
             values[-1] = values[0]
@@ -120,18 +120,18 @@ def _swing_shares(foot: Floats, planted: Bools) -> Floats:
     return np.asarray(shares - (down.min() + down.max()) / 2)
 
 
-def _meeting(reel: Reel, points: Floats, shares: Floats, moves: Floats) -> Floats:
+def _meeting(batch: ClipBatch, points: Floats, shares: Floats, moves: Floats) -> Floats:
     """Shift points (rows, 3) by `shares` (rows, 1) of what makes each loop's ends meet."""
     # A shift keeps its direction in the world, so in place it turns against the path.
-    firsts, lasts, turns = reel.firsts[reel.owners], reel.lasts[reel.owners], moves[:, :3, :3]
-    gaps, done = reel.gaps(points), shares - shares[firsts]
+    firsts, lasts, turns = batch.firsts[batch.owners], batch.lasts[batch.owners], moves[:, :3, :3]
+    gaps, done = batch.gaps(points), shares - shares[firsts]
     opening, closing = (
         np.einsum("fij,fj->fi", turns[end], shares[end] * gaps) for end in (firsts, lasts)
     )
     return np.asarray(points + np.einsum("fji,fj->fi", turns, opening + done * (closing - opening)))
 
 
-def _give(source: Source, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
+def _give(source: ClipSource, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
     """Return how the ankle gives way where the foot cannot span `wanted` (frames, 3) to its toe."""
     foot = (source.rig.world(poses, leg.tip) - source.rig.world(poses, leg.end))[:, :3, 3]
     has, needs = (np.linalg.norm(some, axis=1, keepdims=True) for some in (foot, wanted))
@@ -139,7 +139,7 @@ def _give(source: Source, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
     return np.asarray(wanted / needs.clip(1e-12) * most * np.tanh((needs - has) / 2 / most))
 
 
-def _reach(source: Source, poses: Poses, leg: Limb, target: Floats) -> None:
+def _reach(source: ClipSource, poses: Poses, leg: Limb, target: Floats) -> None:
     """Turn hip and knee, by damped least squares, until the ankle is at `target` (frames, 3)."""
     rig, size, up = source.rig, source.body.size, source.body.up
     weights = (np.eye(3) - (1 - _HEIGHT_WEIGHT) * np.outer(up, up)) / size

@@ -5,23 +5,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
 from ..formats.bvh import Bvh, Joint
 from ..formats.bvh.value import POSITIONS
-from ..kinematics import slerp
-from ..repair import bridged_columns
-from ..segmentation import Segmentation
+from ..motion.repair import bridged_columns
+from ..numeric.arrays import Floats, Ints
+from ..numeric.kinematics import slerp
+from ..numeric.rig import Poses, Rig
+from ..values.segmentation import Segmentation
 from .plan import plan_clips
-from .poses import Poses, Rig
 from .settings import ClipSettings
-from .shape import is_plain, shape
-from .source import Source
+from .shaping import is_plain, shape
+from .source import ClipSource
 
 
 def split_bvh(
     bvh: Bvh, segmentation: Segmentation, settings: ClipSettings | None = None
 ) -> dict[str, Bvh]:
-    """Return the clips by their names, which are distinct and safe as file names."""
+    """Cut a BVH file into clips.
+
+    Args:
+        bvh: The file, from `read_bvh`.
+        segmentation: Its result. The chosen level is what is cut.
+        settings: Loops, root motion and the like. By default the motion is copied unchanged.
+
+    Returns:
+        The clips by their names, which are distinct and safe as file names.
+
+    Raises:
+        TakecutError: Every segment is excluded, or the result is longer than the file.
+
+    Example:
+        >>> clips = split_bvh(bvh, found, ClipSettings(loops="cyclic"))
+    """
     settings = settings or ClipSettings()
     bvh = replace(bridged(bvh), fps=segmentation.fps)
     source = source_of(bvh)
@@ -39,7 +54,7 @@ def _rows(values: Floats, frames: Ints) -> Floats:
     return values[frames[0] : frames[-1] + 1] if in_a_row else values[frames]
 
 
-def source_of(bvh: Bvh) -> Source:
+def source_of(bvh: Bvh) -> ClipSource:
     """Return a file with no lost values as something to cut clips from."""
 
     def rows(frames: Floats) -> tuple[Floats, Floats]:
@@ -56,7 +71,7 @@ def source_of(bvh: Bvh) -> Source:
     names = tuple(joint.name for joint in bvh.joints)
     slides = np.array([joint.slides for joint in bvh.joints])
     rig = Rig(bvh.parents, names, np.tile(np.eye(4), (len(names), 1, 1)), slides)
-    return Source(rig, bvh.frames, bvh.fps, poses)
+    return ClipSource(rig, bvh.frames, bvh.fps, poses)
 
 
 def bvh_of(

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Bools, Floats, Ints
-from ..body import Body
-from ..spans import spans_where
-from ..take import Take
+from ..motion.body import Body
+from ..numeric.arrays import Bools, Floats, Ints
+from ..numeric.spans import spans_where
+from ..values.take import Take
 
 _SLOW = 0.5
 _SLOW_PER_SPEED = 0.2

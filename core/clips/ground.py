@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..kinematics import axis_angle_to_matrix
+from ..numeric.arrays import Floats
+from ..numeric.kinematics import axis_angle_to_matrix
 
 Points = NDArray[np.complexfloating[Any, Any]]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..errors import TakecutError
 from ..formats.files import name_key, safe_name
+from ..values.errors import TakecutError
 
 DEFAULT_TEMPLATE = "{take}_{class}_{number}{loop}"
 MAX_BYTES = 63

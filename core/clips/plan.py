@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TakecutError
-from ..loops import Loop, find_loop
-from ..navigation import index_at
-from ..segmentation import Segment, Segmentation
+from ..numeric.arrays import Floats, Ints
+from ..values.errors import TakecutError
+from ..values.segment import Segment, index_at
+from ..values.segmentation import Segmentation
 from .feet import is_gait, plants
+from .loops import Loop, find_loop
 from .names import Namer
 from .settings import ClipSettings, Foot
-from .source import Source
+from .source import ClipSource
 
 _SIDES = ("left", "right")
 _LOOP_SECONDS = (0.3, 8.0)
@@ -59,7 +59,7 @@ class Clip:
 
 
 def plan_clips(
-    source: Source,
+    source: ClipSource,
     segmentation: Segmentation,
     settings: ClipSettings,
     chosen: Collection[int] = (),
@@ -80,7 +80,7 @@ def plan_clips(
     if segmentation.end > source.frames:
         raise TakecutError("the segmentation is longer than the take: segment it again")
     wanted = sorted(chosen) if settings.which == "chosen" else range(len(segments))
-    indices = [index for index in wanted if not segments[index].excluded]
+    indices = [index for index in wanted if not segmentation.corrected.excludes(segments[index])]
     if not indices:
         raise TakecutError("there is nothing to make clips of: no segment is chosen and included")
     loops = _loops(source, segmentation, settings, indices)
@@ -99,7 +99,7 @@ def plan_clips(
     return clips
 
 
-def _loop_of(source: Source, segmentation: Segmentation, index: int, foot: Foot) -> Loop | None:
+def _loop_of(source: ClipSource, segmentation: Segmentation, index: int, foot: Foot) -> Loop | None:
     """Search an action for its best loop, or a move and its surroundings for one like it."""
     segment = segmentation.segments[index]
     length = segment.end - segment.start
@@ -123,13 +123,13 @@ def _loop_of(source: Source, segmentation: Segmentation, index: int, foot: Foot)
     return find_loop(source.take, source.body, starts, lengths, last)
 
 
-def _after_plants(source: Source, frames: Ints, side: int) -> Ints:
+def _after_plants(source: ClipSource, frames: Ints, side: int) -> Ints:
     landings = np.append(-np.inf, plants(source.planted[:, side]))
     since = frames - landings[np.searchsorted(landings, frames, side="right") - 1]
     return frames[np.flatnonzero(since <= _PLANT_SECONDS * source.fps)]
 
 
-def _phase(source: Source, frames: Floats, foot: Foot) -> int:
+def _phase(source: ClipSource, frames: Floats, foot: Foot) -> int:
     """Return the frame of a gait loop at which the foot lands; of any other loop, 0."""
     planted = source.planted[frames[:-1].round().astype(int)]
     if foot == "any" or not is_gait(planted):
@@ -154,7 +154,7 @@ def _by_class(segmentation: Segmentation, indices: Iterable[int]) -> Iterable[li
 
 
 def _loops(
-    source: Source, segmentation: Segmentation, settings: ClipSettings, indices: list[int]
+    source: ClipSource, segmentation: Segmentation, settings: ClipSettings, indices: list[int]
 ) -> dict[int, Loop]:
     if settings.loops == "none":
         return {}
@@ -179,7 +179,7 @@ def _best(segmentation: Segmentation, members: list[int], loops: Mapping[int, Lo
     segments = [segmentation.segments[index] for index in members]
     lengths = np.log([segment.end - segment.start for segment in segments])
     costs = np.abs(lengths - np.median(lengths)) + [(1 - s.confidence) / 4 for s in segments]
-    if limbs := segmentation.trace:
+    if limbs := segmentation.motion_curve:
         paths = [limbs.between(segment.start, segment.end) for segment in segments]
         shapes = np.array([np.append(path.mean(axis=0), path.std(axis=0)) for path in paths])
         distances = np.linalg.norm(shapes - np.median(shapes, axis=0), axis=1)
@@ -187,7 +187,7 @@ def _best(segmentation: Segmentation, members: list[int], loops: Mapping[int, Lo
     return members[int(np.argmin(costs))]
 
 
-def _frames(source: Source, segment: Segment, step: float, settings: ClipSettings) -> Floats:
+def _frames(source: ClipSource, segment: Segment, step: float, settings: ClipSettings) -> Floats:
     """Step through a segment at true speed, and through its leads as far as the take goes."""
     start, last = max(segment.start, source.first_frame), source.frames - 1
     before = min(settings.lead_in, int((start - source.first_frame) / step + 1e-6))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TakecutError
+from ..numeric.arrays import Floats
+from ..numeric.rig import Poses
+from ..values.errors import TakecutError
 from .ground import Path, Points
 from .plan import Clip
-from .poses import Poses
-from .source import Source
+from .source import ClipSource
 
 _SWAY_SECONDS = 0.5
 """The deviation of the Gaussian that smooths the sway of a stride out of the hips' path."""
@@ -20,7 +20,7 @@ _STANDING_TURN = 0.3
 _UNSEEN_CREEP = 0.01
 
 
-def travel_of(source: Source, clip: Clip) -> Path:
+def travel_of(source: ClipSource, clip: Clip) -> Path:
     """Return the path of a clip without its sway. The hips lie on it at both ends."""
     hips = source.hips.at(clip.frames)
     if clip.loop:
@@ -34,7 +34,7 @@ def travel_of(source: Source, clip: Clip) -> Path:
     return Path(places, yaws.real)
 
 
-def carry(source: Source, poses: Poses, moves: Floats) -> None:
+def carry(source: ClipSource, poses: Poses, moves: Floats) -> None:
     """Change `poses` so that the whole body is moved by world matrices (frames, 4, 4).
 
     The highest joint that moves in the take does the carrying, be it the object, a root bone or
@@ -49,7 +49,7 @@ def carry(source: Source, poses: Poses, moves: Floats) -> None:
         rig.place(poses, joint, moves @ rig.world(poses, joint))
 
 
-def move_to_root_bone(source: Source, poses: Poses, name: str, moves: Floats) -> None:
+def move_to_root_bone(source: ClipSource, poses: Poses, name: str, moves: Floats) -> None:
     """Change `poses` so that the named bone follows `moves` while the body stays as it is."""
     rig = source.rig
     chain = rig.chain(source.body.root)
@@ -74,7 +74,7 @@ def move_to_root_bone(source: Source, poses: Poses, name: str, moves: Floats) ->
         rig.place(poses, joint, world)
 
 
-def _hanging_from(source: Source, stage: list[int]) -> list[int]:
+def _hanging_from(source: ClipSource, stage: list[int]) -> list[int]:
     """Return the joints that can move and hang from the world or from one of `stage`."""
     rig = source.rig
     children = (child for parent in (-1, *stage) for child in rig.children(parent))
@@ -91,7 +91,7 @@ def _calm(values: Points, deviation: float, follow: float) -> Points:
     return np.asarray(line + follow * np.fft.ifft(np.fft.fft(mirrored) * gains)[: len(values)])
 
 
-def _arc(source: Source, hips: Path, start: int, end: int) -> Path:
+def _arc(source: ClipSource, hips: Path, start: int, end: int) -> Path:
     """Return the steady arc that takes a loop's first pose as near as it can to its last."""
     weights = source.body.weights
     first, last = source.ground.flatten(source.take.values[[start, end]])

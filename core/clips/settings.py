@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..options import check_values, options_of, setting
+from ..values.options import check_values, options_of, setting
 from .names import DEFAULT_TEMPLATE, check_template
 
 Foot = Literal["left", "right", "any"]

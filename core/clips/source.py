@@ -6,20 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..body import Body, find_body
-from ..repair import leading_frames, repaired
-from ..take import Take
+from ..motion.body import Body, find_body
+from ..motion.repair import leading_frames, repaired
+from ..numeric.arrays import Bools, Floats
+from ..numeric.rig import Poses, Rig
+from ..values.take import Take
 from .feet import find_planted
 from .ground import Ground, Path
-from .poses import Poses, Rig
 
 _FRAMES_AT_ONCE = 2048
 _OPENING_FRAMES = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class ClipSource:
     """A rig in motion.
 
     Attributes:

@@ -1,15 +1,69 @@
 """Takes and results as files. A reader loads when it is first used, so this needs no numpy."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import TakecutError
-from ..progress import Progress, ignore
-from .files import reading
+from ..values.errors import TakecutError
+from ..values.lazy import lazy_names
+from ..values.progress import Progress, ignore
+from .files import name_key, read_text, reading, replacing, safe_name, write_atomically
 
 if TYPE_CHECKING:
-    from ..take import Take
+    from ..values.take import Take
+    from .bvh import Bvh, bvh_text, read_bvh
+    from .glb import Animation, with_animations
+    from .labels import follow_csv, from_csv, holds_labels, labels_of, read_labels
+    from .results import from_json, read_result, to_csv, to_json
+    from .table import read_table
+    from .timing import rate_of
+    from .video import read_video
+    from .vocabulary import read_vocabulary, vocabulary_to_json
+
+__getattr__ = lazy_names(
+    __name__,
+    {
+        ".bvh": "Bvh bvh_text read_bvh",
+        ".glb": "Animation with_animations",
+        ".labels": "follow_csv from_csv holds_labels labels_of read_labels",
+        ".results": "from_json read_result to_csv to_json",
+        ".table": "read_table",
+        ".timing": "rate_of",
+        ".video": "read_video",
+        ".vocabulary": "read_vocabulary vocabulary_to_json",
+    },
+)
+__all__ = [
+    "BLENDER_SUFFIXES",
+    "SUFFIXES",
+    "Animation",
+    "Bvh",
+    "bvh_text",
+    "follow_csv",
+    "from_csv",
+    "from_json",
+    "holds_labels",
+    "labels_of",
+    "name_key",
+    "rate_of",
+    "read_bvh",
+    "read_labels",
+    "read_result",
+    "read_table",
+    "read_take",
+    "read_text",
+    "read_video",
+    "read_vocabulary",
+    "reading",
+    "replacing",
+    "safe_name",
+    "to_csv",
+    "to_json",
+    "vocabulary_to_json",
+    "with_animations",
+    "write_atomically",
+]
 
 TABLE_SUFFIXES = (".txt", ".csv", ".tsv", ".npy")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")
@@ -24,19 +78,17 @@ def read_take(
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix == ".bvh":
-        from .bvh import read_bvh
+        from . import read_bvh
 
         bvh = read_bvh(path, progress, fps)
         with reading(path):
             return bvh.take()
     if suffix in TABLE_SUFFIXES:
-        from .table import read_table
+        from . import read_table
 
         return read_table(path, fps)
     if suffix in VIDEO_SUFFIXES:
-        from dataclasses import replace
-
-        from .video import read_video
+        from . import read_video
 
         take = read_video(path, progress)
         return replace(take, fps=fps or take.fps)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TakecutError
-from ..take import check_size
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
+from ..values.take import check_size
 from .files import open_text
 
 _DELIMITERS = (";", "\t", "|", ",", " ")

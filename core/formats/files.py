@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeVar
 
-from ..errors import TakecutError
+from ..values.errors import TakecutError
 
 Parsed = TypeVar("Parsed")
 

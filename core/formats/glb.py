@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..kinematics import continuous_quaternions, matrix_to_quaternion
+from ..numeric.arrays import Floats
+from ..numeric.kinematics import continuous_quaternions, matrix_to_quaternion
 from .documents import dump
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")

@@ -4,101 +4,46 @@ import base64
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
-from operator import attrgetter
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from ..errors import TakecutError
-from ..segmentation import UNLABELLED, Curve, Levels, Segment, Segmentation, Segments
-from ..settings import Settings
+from ..edits.level import CorrectedLevel
+from ..values.corrections import Corrections, LevelCorrections
+from ..values.curve import Curve
+from ..values.segment import Kind, Segment, Segments
+from ..values.segmentation import Levels, Segmentation
+from ..values.settings import Settings
 from .documents import document_of, dump
 from .files import read_with
 
 FORMAT = "takecut-segmentation"
-VERSION = 1
+VERSION = 2
 
-_FLAGS = tuple(field.name for field in fields(Segment) if field.default is False)
-# A spreadsheet runs a cell that starts so. An apostrophe in front makes it text.
-_FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
-_NOT_UTF8 = 'the text is not UTF-8; save it as "CSV UTF-8"'
+FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+"""A spreadsheet runs a cell that starts so. An apostrophe in front makes it text."""
+
+_STRETCHES = ("wholes", "names", "excluded")
+_VERSION_1_NAME = re.compile(
+    r"^(.*?)(?: (backward|in place|(?<=climb )\w+))?(?: (left|right))?(?: [A-Z]{1,3})?\Z", re.DOTALL
+)
 
 
 def to_csv(segmentation: Segmentation) -> str:
-    """Return a row for each segment of the chosen level."""
-    text = io.StringIO()
+    """Return a row for each segment of the chosen level, as `docs/formats.md` describes."""
+    text, corrected = io.StringIO(), segmentation.corrected
+    columns = ["start", "end", "label", "start_seconds", "end_seconds", "confidence"]
+    columns += ["excluded"] if corrected.excluded else []
     writer = csv.writer(text)
-    writer.writerow(["start", "end", "label", "start_seconds", "end_seconds", "confidence"])
+    writer.writerow(columns)
     for s in segmentation.segments:
-        label = f"'{s.label}" if _FORMULA.match(s.label) else s.label
+        label = f"'{s.label}" if FORMULA.match(s.label) else s.label
         numbers = (s.start / segmentation.fps, s.end / segmentation.fps, s.confidence)
-        writer.writerow([s.start, s.end, label, *(f"{number:.3f}" for number in numbers)])
+        row = [s.start, s.end, label, *(f"{number:.3f}" for number in numbers)]
+        writer.writerow([*row, "yes" if corrected.excludes(s) else ""][: len(columns)])
     return text.getvalue()
-
-
-def read_rows(text: str) -> Segments:
-    """Return the rows of a start,end,label file as they stand: they may leave gaps or overlap."""
-    lines = text.removeprefix("\ufeff").splitlines(keepends=True)
-    for number, line in enumerate(lines):
-        for delimiter in ",;\t":
-            header = [cell.strip(' "\r\n').lower() for cell in line.split(delimiter)]
-            if {"start", "end", "label"} <= set(header):
-                return tuple(_rows(lines[number + 1 :], header, delimiter, number + 1))
-    headless = "expected a header with the columns start, end and label"
-    raise TakecutError(_NOT_UTF8 if "\0" in text else headless)
-
-
-def _rows(lines: list[str], header: list[str], delimiter: str, before: int) -> Iterator[Segment]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if not "".join(cells).strip():
-                continue
-            row = dict(zip(header, cells, strict=False))
-            start, end = (int(re.sub(r"[.,]0+$", "", row[key])) for key in ("start", "end"))
-            label = row["label"].strip()
-            if "\N{REPLACEMENT CHARACTER}" in label:  # else such names would become one class
-                raise TakecutError(f"line {before + reader.line_num}: {_NOT_UTF8}")
-            if label.startswith("'") and _FORMULA.match(label):
-                label = label[1:]
-            if not 0 <= start < end < 2**31:
-                raise ValueError
-            confidence = float(row.get("confidence", "").replace(",", ".") or 1)
-            yield Segment(start, end, label or UNLABELLED, confidence if 0 <= confidence < 1 else 1)
-    except TakecutError:
-        raise
-    except (ValueError, KeyError, csv.Error):
-        raise TakecutError(
-            f"line {before + reader.line_num}: expected whole frame numbers, start before end, "
-            "and a label"
-        ) from None
-
-
-def from_csv(text: str, take: str, fps: float, frames: int | None = None) -> Segmentation:
-    """Read segments as both the actions and the moves. Gaps become `UNLABELLED`.
-
-    If the take's length is given in `frames`, the result tiles exactly that.
-    """
-    rows = sorted(read_rows(text), key=attrgetter("start"))
-    if not rows:
-        raise TakecutError("there are no segments below the header")
-    if frames is not None and rows[-1].start >= frames:
-        raise TakecutError(f"a segment starts at frame {rows[-1].start}; the take has {frames}")
-    segments = []
-    reached, last = (rows[0].start, rows[-1].end) if frames is None else (0, frames)
-    for row in rows:
-        if row.start < reached:
-            raise TakecutError(f"the segment at frame {row.start} overlaps the one before it")
-        if row.start > reached:
-            segments.append(Segment(reached, row.start, UNLABELLED))
-        reached = min(row.end, last)
-        segments.append(Segment(row.start, reached, row.label, row.confidence))
-    if reached < last:
-        segments.append(Segment(reached, last, UNLABELLED))
-    return Segmentation(take, fps, tuple(segments), tuple(segments))
 
 
 def to_json(segmentation: Segmentation) -> str:
@@ -115,6 +60,7 @@ def to_json(segmentation: Segmentation) -> str:
         "detail": int(s.detail),
         "repairs": s.repairs,
         **_pack_levels(Levels(s.actions, s.moves)),
+        "corrections": {key: _pack_corrections(one) for key, one in vars(s.corrections).items()},
         "details": {str(detail): _pack_levels(levels) for detail, levels in s.details.items()},
         "curves": {name: _pack_curve(curve) for name, curve in s.curves.items()},
     }
@@ -124,7 +70,9 @@ def to_json(segmentation: Segmentation) -> str:
 def from_json(text: str) -> Segmentation:
     """Read what `to_json` wrote, in this release or an earlier one."""
     with document_of(text, FORMAT, VERSION) as document:
-        levels = _unpack_levels(document)
+        if document["version"] == 1:
+            _upgrade(document)
+        levels, corrections = _unpack_levels(document), document["corrections"]
         settings = Settings(**{key: document[key] for key in ("method", "level", "detail")})
         if not 0 < document["fps"] < np.inf:
             raise ValueError
@@ -140,11 +88,19 @@ def from_json(text: str) -> Segmentation:
             details={int(key): _unpack_levels(both) for key, both in document["details"].items()},
             curves={name: _unpack_curve(curve) for name, curve in document["curves"].items()},
             repairs=tuple(map(str, document["repairs"])),
+            corrections=Corrections(**{k: _unpack_corrections(v) for k, v in corrections.items()}),
         )
 
 
 def read_result(path: str | PathLike[str]) -> Segmentation:
-    """Read a JSON result from a file."""
+    """Read the JSON result at `path`, written by this release or an earlier one.
+
+    Raises:
+        TakecutError: The file is unreadable, damaged, or from a newer release.
+
+    Example:
+        >>> read_result("found/walk.json").classes
+    """
     return read_with(from_json, path)
 
 
@@ -158,26 +114,53 @@ def _unpack_levels(packed: Mapping[str, Any]) -> Levels:
 
 def _pack(segments: Segments) -> dict[str, object]:
     """Store by column, which is several times smaller and quicker than by segment."""
-    flagged = {
-        flag: [index for index, on in enumerate(map(attrgetter(flag), segments)) if on]
-        for flag in _FLAGS
-    }
+    kinds = {kind: index for index, kind in enumerate(dict.fromkeys(s.kind for s in segments))}
     return {
         "bounds": [segments[0].start, *(s.end for s in segments)],
         "labels": [s.label for s in segments],
         "confidence": [s.confidence for s in segments],
-        **{flag: indices for flag, indices in flagged.items() if indices},
+        "kinds": list(kinds),
+        "kind": [kinds[s.kind] for s in segments],
     }
 
 
 def _unpack(packed: Mapping[str, Any]) -> Segments:
-    bounds = list(map(int, packed["bounds"]))
+    bounds, kinds = list(map(int, packed["bounds"])), [Kind(*kind) for kind in packed["kinds"]]
     labels, confidence = map(str, packed["labels"]), map(float, packed["confidence"])
-    flags: list[Iterable[bool]] = [
-        map(set(packed.get(flag, ())).__contains__, range(len(bounds) - 1)) for flag in _FLAGS
-    ]
-    columns = zip(bounds[:-1], bounds[1:], labels, confidence, *flags, strict=True)
-    return tuple(Segment(*values) for values in columns)
+    columns = zip(bounds[:-1], bounds[1:], labels, confidence, packed["kind"], strict=True)
+    return tuple(Segment(a, b, label, sure, kinds[kind]) for a, b, label, sure, kind in columns)
+
+
+def _pack_corrections(level: LevelCorrections) -> dict[str, object]:
+    rows = {key: [(s.start, s.end, s.label) for s in getattr(level, key)] for key in _STRETCHES}
+    return {"cuts": sorted(level.cuts), **rows}
+
+
+def _unpack_corrections(packed: Mapping[str, Any]) -> LevelCorrections:
+    rows = (
+        tuple(Segment(int(start), int(end), str(label)) for start, end, label in packed[key])
+        for key in _STRETCHES
+    )
+    return LevelCorrections(frozenset(map(int, packed["cuts"])), *rows)
+
+
+def _upgrade(document: Any) -> None:
+    """Turn version 1, which had four flags on each segment and no kinds, into version 2."""
+    for levels in (document, *document["details"].values()):
+        for packed in (levels["actions"], levels["moves"]):
+            words = [_VERSION_1_NAME.findall(label)[0] for label in packed["labels"]]
+            packed["kinds"] = [Kind(name, manner, side=side) for name, manner, side in words]
+            packed["kind"] = range(len(words))
+    document["corrections"] = {}
+    for level in ("actions", "moves"):
+        segments = _unpack(document[level])
+        cuts, *flagged = (
+            {segments[index] for index in document[level].get(flag, ())}
+            for flag in ("pinned_cut", "pinned_whole", "pinned_label", "excluded")
+        )
+        tests = (some.__contains__ for some in flagged)
+        corrected = CorrectedLevel.of(segments, (s.start for s in cuts), *tests)
+        document["corrections"][level] = _pack_corrections(corrected.corrections)
 
 
 def _pack_curve(curve: Curve) -> dict[str, object]:

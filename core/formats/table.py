@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TakecutError
-from ..take import Take, check_size
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
+from ..values.take import Take, check_size
 from .cells import read_cells
 from .files import reading
 from .timing import Clock, clock_in, rate_of

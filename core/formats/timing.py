@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import GIVE_RATE, TakecutError
-from ..rate import USUAL_RATES
+from ..motion.rate import USUAL_RATES
+from ..numeric.arrays import Floats, Ints
+from ..values.errors import GIVE_RATE, TakecutError
 
 MOST_LOST = 0.25
 """The share of its frames that a file may lack and still be mended."""

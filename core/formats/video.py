@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import TakecutError
-from ..progress import Progress, ignore
-from ..take import Take, check_size
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore
+from ..values.take import Take, check_size
 from ..video import PIXELS, video_series
 from ..video.points import Image
 from ..video.words import WORDS

@@ -4,9 +4,9 @@ from os import PathLike
 
 import numpy as np
 
-from ..errors import TakecutError
-from ..signature import Signature
-from ..vocabulary import Example, Vocabulary
+from ..matching.signature import Signature
+from ..matching.vocabulary import Example, Vocabulary
+from ..values.errors import TakecutError
 from .documents import document_of, dump
 from .files import read_with
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TakecutError
-from ..progress import Progress, ignore, part
-from .kernels import trace
+from ..numeric.arrays import Floats, Ints
+from ..numeric.spans import run_starts
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore, part
+from .kernels import sample_path
 from .process import Hyperparameters, in_units, joined
-from .sampler import NO_DICE, Chain, Corpus
+from .sampler import NO_UNIFORMS, Chain, Corpus
 
 # Far enough to forbid or force a cut, and near enough for float32.
 _STRONGEST_CUT_SCORE = 1e4
@@ -60,7 +61,7 @@ class Fit:
         """Read the fit off a refreshed chain whose samples were (data - centre) / unit."""
         corpus = chain.corpus
         path = most_probable(chain, corpus)
-        used = path[0, np.flatnonzero(np.diff(path[0], prepend=-1))].tolist()
+        used = path[0, run_starts(path[0])].tolist()
         order = np.array(list(dict.fromkeys([*used, *range(chain.classes)])))
         numbers = np.argsort(order)
         means, variances = in_units(chain.processes, centre, unit)
@@ -108,7 +109,9 @@ class Fit:
         """
         fitted = self._chain
         corpus = fitted.corpus
-        chain = Chain(corpus, fitted.lengths, fitted.classes, fitted.learner.theta, fitted.trust)
+        chain = Chain(
+            corpus, fitted.lengths, fitted.classes, fitted.learner.theta, fitted.prior_strength
+        )
         chain.start_from(self._path)
         starts = [np.array([span.start for span in spans]) for spans in self.segments]
         hits = [np.zeros(len(some)) for some in starts]
@@ -140,7 +143,7 @@ def most_probable(chain: Chain, corpus: Corpus) -> Ints:
     model = chain.processes, chain.lengths.log_prior, chain.edges
     for span in corpus.spans:
         samples, cut_scores = corpus.samples[span], corpus.cut_scores[span]
-        trace(samples, cut_scores, *model, NO_DICE, path[0, span], path[1, span])
+        sample_path(samples, cut_scores, *model, NO_UNIFORMS, path[0, span], path[1, span])
     return path
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
-from .lanes import LANES, exp, fill, highest, load, log, store, where_above
+from ..numeric.arrays import Floats, Ints
+from ..numeric.jit import kernel
+from .simd import LANES, exp, fill, highest, load, log, store, where_above
 
-LANES_CHECKSUM = "28af8fe4"
-"""Of `lanes.py`. It makes this file change, and so compile again, whenever that one does."""
+SIMD_CHECKSUM = "28af8fe4"
+"""Of `simd.py`. It makes this file change, and so compile again, whenever that one does."""
 
 SMOOTHING = 1.0
 """The alpha of equation 10."""
@@ -75,7 +75,9 @@ def count(tally: Tally, samples: Floats, labels: Ints, offsets: Ints, sign: floa
 
 
 @kernel
-def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple[float, float]:
+def regress(
+    theta: Floats, prior_strength: float, tally: Tally, into: Processes
+) -> tuple[float, float]:
     """Work out each class's Gaussian process and transitions from the tally: equations 3-6, 10.
 
     The n samples at one offset act as one observation, their mean, with noise 1 / (n beta). So
@@ -83,7 +85,7 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
 
     Args:
         theta: The kernel's four parameters, then the noise variance 1 / beta.
-        trust: Each class and dimension scales its whole covariance by a factor of its own, whose
+        prior_strength: Each class and dimension scales its covariance by its own factor, whose
             inverse-gamma prior at 1 weighs as much as this many samples. Infinite in the paper.
         into: Its means may have no dimensions, which saves time if only the likelihood matters.
 
@@ -159,27 +161,27 @@ def regress(theta: Floats, trust: float, tally: Tally, into: Processes) -> tuple
         for d in range(dimensions):
             misfit = max(scales[c, d] + row[0, longest + d], 0.0)
             all_misfit += misfit
-            if trust == np.inf:
+            if prior_strength == np.inf:
                 scales[c, d] = 1.0
                 evidence -= 0.5 * misfit
             else:
-                scales[c, d] = (trust + misfit) / (trust + total)
-                evidence -= 0.5 * (trust + total) * np.log(1 + misfit / trust)
-        if trust < np.inf:
-            growth = math.lgamma((trust + total) / 2) - math.lgamma(trust / 2)
-            evidence += dimensions * (growth - 0.5 * total * np.log(trust / 2))
+                scales[c, d] = (prior_strength + misfit) / (prior_strength + total)
+                evidence -= 0.5 * (prior_strength + total) * np.log(1 + misfit / prior_strength)
+        if prior_strength < np.inf:
+            growth = math.lgamma((prior_strength + total) / 2) - math.lgamma(prior_strength / 2)
+            evidence += dimensions * (growth - 0.5 * total * np.log(prior_strength / 2))
         all_samples += total * dimensions
     return evidence - 0.5 * all_samples * np.log(2 * np.pi * noise), all_misfit / all_samples
 
 
 @kernel
-def trace(
+def sample_path(
     samples: Floats,
     cut_scores: Floats,
     model: Processes,
     log_lengths: Floats,
     edges: Floats,
-    dice: Floats,
+    uniforms: Floats,
     labels: Ints,
     offsets: Ints,
 ) -> float:
@@ -190,15 +192,15 @@ def trace(
         cut_scores: (T,) added to the log probability of a segment that starts at each sample.
         log_lengths: (K,) of the lengths 1 to K.
         edges: (2, K, C) log weights on the offset and class of the first and of the last sample.
-        dice: (T, 2) uniform draws; or none, (0, 2), for the most probable segmentation.
+        uniforms: (T, 2) uniform draws; or none, (0, 2), for the most probable segmentation.
 
     Returns:
-        The log of the sum over all segmentations, or with no dice that of the best one.
+        The log of the sum over all segmentations, or with no uniforms that of the best one.
     """
     means, variances, scales, transitions = model
     total = len(samples)
     classes, dimensions, longest = means.shape
-    greedy = len(dice) == 0
+    greedy = len(uniforms) == 0
 
     # Every table has a column for each class, and classes lie along the vectors' lanes.
     width, padded = (classes + LANES - 1) // LANES * LANES, (dimensions + 3) // 4 * 4
@@ -277,7 +279,7 @@ def trace(
                 weight = where_above(behind, -_NEGLIGIBLE, exp(behind), 0)
                 mass = where_above(weight, mass, weight, mass) if greedy else mass + weight
                 store(alpha, (j, c), mass)
-            wanted, drawn = mass * (1.0 if greedy else 1 - dice[t, 0]), fill(np.float32(0))
+            wanted, drawn = mass * (1.0 if greedy else 1 - uniforms[t, 0]), fill(np.float32(0))
             for j in range(longest - 1, shortest - 1, -1):
                 drawn = where_above(wanted, load(alpha, (j, c)), drawn, j)
             store(ends, (t, c), mass)
@@ -293,16 +295,16 @@ def trace(
     for j in range(longest):
         for c in range(classes):
             last[j, c] = score[j, c] + edges[1, j, c]
-    return likelihood + _trace_back(last, ends, ended, transitions, dice, labels, offsets)
+    return likelihood + _sample_backward(last, ends, ended, transitions, uniforms, labels, offsets)
 
 
 @kernel
-def _trace_back(
+def _sample_backward(
     last: Floats,
     ends: Floats,
     ended: Floats,
     transitions: Floats,
-    dice: Floats,
+    uniforms: Floats,
     labels: Ints,
     offsets: Ints,
 ) -> float:
@@ -314,7 +316,7 @@ def _trace_back(
         ended: The same shape: the offset that was drawn for that ending.
     """
     longest, classes = last.shape
-    greedy, weights = len(dice) == 0, last.reshape(longest * classes)
+    greedy, weights = len(uniforms) == 0, last.reshape(longest * classes)
     peak, whole = -np.inf, 0.0
     for weight in weights:
         peak = max(peak, weight)
@@ -322,7 +324,7 @@ def _trace_back(
         weights[i] = np.exp(weights[i] - peak) if weights[i] > peak - _NEGLIGIBLE else 0.0
         whole += weights[i]
     t = len(labels) - 1
-    state = _choose(weights, len(weights), -1.0 if greedy else dice[t, 1])
+    state = _choose(weights, len(weights), -1.0 if greedy else uniforms[t, 1])
     offset, c = state // classes, state % classes
     while True:
         for j in range(offset, -1, -1):
@@ -333,7 +335,7 @@ def _trace_back(
         # Each class is weighed by its transition into the one drawn just before.
         for b in range(classes):
             weights[b] = ends[t, b] * transitions[b, c]
-        c = _choose(weights, classes, -1.0 if greedy else dice[t, 1])
+        c = _choose(weights, classes, -1.0 if greedy else uniforms[t, 1])
         offset = int(ended[t, c])
 
 

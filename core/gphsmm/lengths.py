@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TakecutError
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
 
 MAX_LENGTH = 1000
 

@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ..arrays import Floats
-from ..components import principal_axes, weighed_alike
-from ..cores import cores
-from ..draft import Draft, Tiling
-from ..errors import TakecutError
-from ..features import SAMPLE_RATE, Motion
-from ..progress import Progress, part, parts
-from ..settings import DETAILS, Settings
+from ..motion.features import SAMPLE_RATE, Motion
+from ..numeric.arrays import Floats
+from ..numeric.components import principal_axes, weighed_alike
+from ..numeric.cores import cores
+from ..values.draft import Draft, Tiling
+from ..values.errors import TakecutError
+from ..values.progress import Progress, part, parts
+from ..values.settings import DETAILS, Settings
 from .fit import Fit, Spans
 from .model import GPHSMM, fill_lengths
 
@@ -23,6 +23,8 @@ _MEAN_SAMPLES, _MOST_SAMPLES = 24, 96
 _COMPONENTS = 12
 # A cut is as certain as the sampler is of a cut within this share of the mean length.
 _NEAR = 0.125
+# What a required cut earns, and a forbidden one costs.
+_FIXED_NATS = 1000.0
 
 
 def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
@@ -47,10 +49,11 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     )
 
     fitting = part(progress, 0, 0.85)
+    priors = list(map(_cut_scores, motions))
     if settings.classes is None:
-        fits = _by_detail(model.fit_each_count(sequences, progress=fitting))
+        fits = _by_detail(model.fit_each_count(sequences, cut_scores=priors, progress=fitting))
     else:
-        fits = {0: model.fit(sequences, progress=fitting)}
+        fits = {0: model.fit(sequences, cut_scores=priors, progress=fitting)}
 
     def judge(fit: Fit, progress: Progress) -> tuple[Floats, ...]:
         return fit.confidence(round(_NEAR * mean_length), progress=progress)
@@ -64,6 +67,12 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
             moves = _tiling(motion, fit.segments[take], confidences[take], min_length)
             details[take][detail] = moves.joined(), moves
     return [Draft(some) for some in details]
+
+
+def _cut_scores(motion: Motion) -> Floats:
+    """Return (samples,): the constraints as log odds. Every action also starts a move."""
+    actions, moves = map(motion.cut_prior, (motion.fixed_actions, motion.fixed_moves))
+    return np.asarray(_FIXED_NATS * np.where(actions > 0, 1.0, moves)[:-1])
 
 
 def _sequences(motions: Sequence[Motion]) -> list[Floats]:

@@ -7,9 +7,9 @@ from numbers import Integral
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TakecutError
-from ..progress import Progress, ignore, part
+from ..numeric.arrays import Floats, Ints
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore, part
 from .fit import Fit, corpus_of, most_probable
 from .lengths import Lengths
 from .process import Hyperparameters, first_guess, standardised
@@ -92,13 +92,13 @@ class GPHSMM:
             lengths.check(len(sequence))
         given = None if initial is None else _given_path(initial, corpus, lengths, classes)
         # A class's own noise outweighs the shared level once it holds more than a segment.
-        theta, trust = first_guess(lengths.mean), float(lengths.mean)
+        theta, prior_strength = first_guess(lengths.mean), float(lengths.mean)
         if self.hyperparameters is not None:
-            theta, trust = self.hyperparameters.theta(unit), np.inf
+            theta, prior_strength = self.hyperparameters.theta(unit), np.inf
 
         def run(number: int, progress: Progress) -> tuple[float, Chain]:
             random = np.random.default_rng([self.seed, number])
-            chain = Chain(corpus, lengths, classes, theta, trust)
+            chain = Chain(corpus, lengths, classes, theta, prior_strength)
             chain.start_from(
                 random_path(corpus, lengths, classes, random) if given is None else given
             )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TakecutError
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
 from .kernels import Processes, Tally, regress
 
 # In terms of the data's variance. Noise-free data would otherwise drive the noise to zero.
@@ -66,9 +66,9 @@ def blank(classes: int, longest: int, dimensions: int) -> tuple[Tally, Processes
 class Learner:
     """Climbs the marginal likelihood, a few cheap steps at a time, while the segments change."""
 
-    def __init__(self, theta: Floats, trust: float) -> None:
+    def __init__(self, theta: Floats, prior_strength: float) -> None:
         self.theta = theta
-        self._trust = trust
+        self._prior_strength = prior_strength
         self._steps = [_STEP] * 4
 
     def improve(self, tally: Tally, scratch: Processes) -> None:
@@ -77,11 +77,11 @@ class Learner:
         A parameter keeps its direction for as long as its steps succeed.
         """
         scratch = scratch._replace(means=np.empty((0, 0, 0)))
-        best, level = regress(self.theta, self._trust, tally, scratch)
+        best, level = regress(self.theta, self._prior_strength, tally, scratch)
         for which in range(4):
             trial = self.theta.copy()
             trial[which] *= self._steps[which]
-            evidence, trial_level = regress(trial, self._trust, tally, scratch)
+            evidence, trial_level = regress(trial, self._prior_strength, tally, scratch)
             if evidence > best + 1e-3:
                 self.theta, best, level = trial, evidence, trial_level
             else:
@@ -110,11 +110,11 @@ def posterior(
     np.add.at(tally.sums[0], offsets, samples)
     tally.squares[0] = np.square(samples).sum(axis=0)
     if hyperparameters is None:
-        trust = float(np.mean(lengths))
-        learner = Learner(first_guess(trust), trust)
+        prior_strength = float(np.mean(lengths))
+        learner = Learner(first_guess(prior_strength), prior_strength)
         for _ in range(10):
             learner.improve(tally, processes)
-        regress(learner.theta, trust, tally, processes)
+        regress(learner.theta, prior_strength, tally, processes)
     else:
         regress(hyperparameters.theta(unit), np.inf, tally, processes)
     means, variances = in_units(processes, centre, unit)

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
-from ..cores import cores
-from ..progress import Progress, part
+from ..numeric.cores import cores
+from ..values.progress import Progress, part
 
 Result = TypeVar("Result")
 

@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, part
-from .kernels import SMOOTHING, count, regress, trace
+from ..numeric.arrays import Floats, Ints
+from ..values.progress import Progress, part
+from .kernels import SMOOTHING, count, regress, sample_path
 from .lengths import Lengths
 from .process import Learner, blank
 
-NO_DICE = np.zeros((0, 2))
-"""Makes `trace` find the most probable segmentation."""
+NO_UNIFORMS = np.zeros((0, 2))
+"""Makes `sample_path` find the most probable segmentation."""
 
 # The most that is held out at once, as a share of all samples and in longest segments.
 _BLOCK_SHARE = 0.4
@@ -50,14 +50,19 @@ class Chain:
 
     Attributes:
         path: (2, T) each sample's class, and its offset within its segment.
-        trust: In the shared noise level; see `regress`. Infinite if `theta` is not to be learned.
+        prior_strength: Of the shared noise level; see `regress`. Infinite if `theta` is fixed.
     """
 
     def __init__(
-        self, corpus: Corpus, lengths: Lengths, classes: int, theta: Floats, trust: float
+        self, corpus: Corpus, lengths: Lengths, classes: int, theta: Floats, prior_strength: float
     ) -> None:
-        self.corpus, self.lengths, self.classes, self.trust = corpus, lengths, classes, trust
-        self.learner = Learner(theta, trust)
+        self.corpus, self.lengths, self.classes, self.prior_strength = (
+            corpus,
+            lengths,
+            classes,
+            prior_strength,
+        )
+        self.learner = Learner(theta, prior_strength)
         self.edges = lengths.state_edges(classes)
         self.path = np.zeros((2, len(corpus.samples)), np.int32)
         self.tally, self.processes = blank(classes, lengths.longest, corpus.samples.shape[1])
@@ -74,7 +79,7 @@ class Chain:
         for sweep in range(sweeps):
             self.sweep(random, part(progress, sweep / sweeps, (sweep + 1) / sweeps))
             # Not at first: until segments line up, any kernel but a flat one looks wrong.
-            if self.trust < np.inf and 3 * sweep >= sweeps and (sweeps - sweep) % 2:
+            if self.prior_strength < np.inf and 3 * sweep >= sweeps and (sweeps - sweep) % 2:
                 self.learner.improve(self.tally, self.processes)
 
     def sweep(self, random: np.random.Generator, progress: Progress) -> None:
@@ -91,11 +96,18 @@ class Chain:
                 every_offset[block],
             )
             edges = self._pinned(first, last, pinned) if any(pinned) else self.edges
-            dice = random.random((len(samples), 2))
+            uniforms = random.random((len(samples), 2))
             count(tally, samples, labels, offsets, -1.0)
-            regress(theta, self.trust, tally, model)
-            trace(
-                samples, corpus.cut_scores[block], model, log_lengths, edges, dice, labels, offsets
+            regress(theta, self.prior_strength, tally, model)
+            sample_path(
+                samples,
+                corpus.cut_scores[block],
+                model,
+                log_lengths,
+                edges,
+                uniforms,
+                labels,
+                offsets,
             )
             count(tally, samples, labels, offsets, 1.0)
 
@@ -126,7 +138,7 @@ class Chain:
 
     def refresh(self) -> float:
         """Bring `processes` up to date. Return the log marginal likelihood of what is tallied."""
-        return regress(self.learner.theta, self.trust, self.tally, self.processes)[0]
+        return regress(self.learner.theta, self.prior_strength, self.tally, self.processes)[0]
 
     def log_joint(self) -> float:
         """Return log p(samples, segmentation), with processes and transitions integrated out."""

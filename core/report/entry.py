@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..limbs import CHANNELS
-from ..segmentation import HOLD, Curve, Segmentation, Segments, by_class
-from ..spans import spans_where
+from ..motion.limbs import CHANNELS
+from ..numeric.arrays import Floats
+from ..numeric.spans import spans_where
+from ..values.curve import Curve
+from ..values.segment import HOLD, Segments, by_class
+from ..values.segmentation import Segmentation
 
 Entry = dict[str, Any]
 
@@ -24,19 +26,22 @@ _BAND_CHANNELS, _BAND_POINTS, _BAND_MOVES = 3, 24, 50
 def entry_of(
     segmentation: Segmentation, figure: str, notes: Sequence[str], takes: int = 1
 ) -> Entry:
-    """Describe one of `takes` takes. `figure` is from `figure_of`."""
+    """Describe one of `takes` takes. `figure` is from `figure_of`. Excluded frames are left out."""
     s = segmentation
+    actions, moves = s.included
     points = min(max(_CURVE_POINTS // takes, 200), 1200)
     return {
         "name": s.take,
         "fps": s.fps,
         "method": s.method,
         "level": s.level,
+        "start": s.start,
+        "end": s.end,
         "notes": list(notes),
-        "actions": _rows(s.actions),
-        "moves": _rows(s.moves),
+        "actions": _rows(actions),
+        "moves": _rows(moves),
         "figure": _trimmed(json.loads(figure), s, _POSE_BYTES // takes) if figure else None,
-        "bands": _bands(s),
+        "bands": _bands(s, moves),
         "curves": {n: _lines(s.curves[n], points) for n in ("warp", "features") if n in s.curves},
     }
 
@@ -59,11 +64,11 @@ def _trimmed(figure: Entry, segmentation: Segmentation, budget: int) -> Entry:
     return figure | {"spans": spans, "poses": _text(poses[kept])}
 
 
-def _bands(segmentation: Segmentation) -> dict[str, Entry]:
+def _bands(segmentation: Segmentation, included: Segments) -> dict[str, Entry]:
     """Return the Gaussian process of each class of moves, on the channels that it moves most."""
-    from ..gphsmm import posterior
+    from ..gphsmm import posterior  # A batch with no report loads no numba in its main process.
 
-    limbs = segmentation.trace
+    limbs = segmentation.motion_curve
     if limbs is None:
         return {}
     width = limbs.values.shape[1]
@@ -71,7 +76,7 @@ def _bands(segmentation: Segmentation) -> dict[str, Entry]:
         CHANNELS if "limbs" in segmentation.curves else [f"channel {i + 1}" for i in range(width)]
     )
     bands = {}
-    for label, moves in by_class(segmentation.moves).items():
+    for label, moves in by_class(included).items():
         examples = [limbs.between(move.start, move.end) for move in moves[:_BAND_MOVES]]
         length = int(np.median([len(example) for example in examples]))
         if label == HOLD or length < 3:

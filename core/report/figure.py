@@ -4,11 +4,11 @@ import base64
 
 import numpy as np
 
-from ..arrays import Floats
-from ..body import Body, find_body
-from ..errors import TakecutError
 from ..formats.documents import dump
-from ..take import Take
+from ..motion.body import Body, find_body
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
+from ..values.take import Take
 
 RATE = 12
 """Poses a second. The page interpolates between them."""

@@ -8,8 +8,7 @@ for (const take of data.takes) {
   for (const level of LEVELS) {
     take[level] = take[level].map(([start, end, label, confidence]) => ({ start, end, label, confidence }));
   }
-  take.start = take.actions[0].start;
-  take.frames = take.actions.at(-1).end - take.start;
+  take.frames = take.end - take.start;
   take.labels = new Set([...take.actions, ...take.moves].map(({ label }) => label));
   take.words = [take.name, ...take.labels].join("\n").toLowerCase();
 }

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
+from ..drawing.palette import RESTING, Colour, class_colours, ink_on, to_hex
 from ..formats.documents import dump
-from ..palette import RESTING, Colour, class_colours, ink_on, to_hex
-from ..segmentation import DOUBTFUL
+from ..values.segmentation import DOUBTFUL
 from .entry import Entry
 
 

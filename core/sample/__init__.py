@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..errors import TakecutError
 from ..formats.bvh import Bvh
-from ..segmentation import HOLD, Segment, Segmentation
-from ..take import check_size
+from ..values.errors import TakecutError
+from ..values.segment import HOLD, Segment
+from ..values.segmentation import Segmentation
+from ..values.take import check_size
 from .actions import ACTIONS, Controls, Timing
 from .puppet import BONES, perform
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from ..arrays import Floats
+from ..numeric.arrays import Floats
 
 GRAVITY = 9.81
 LEFT, RIGHT = 0, 1

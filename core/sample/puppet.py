@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
 from ..formats.bvh import Bvh, Joint
 from ..formats.bvh.value import POSITIONS
-from ..kinematics import euler_to_matrix
+from ..numeric.arrays import Floats
+from ..numeric.kinematics import euler_to_matrix
 from .actions import LEFT, RIGHT, Controls
 
 BONES = 21

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, ignore
+from ..numeric.arrays import Floats, Ints
+from ..values.progress import Progress, ignore
 from .warp import neighbourhoods, tangent_bases
 
 _ROUNDING = 1e-10

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..numeric.arrays import Floats
 from .warp import Shapes
 
 SHARE = 0.99

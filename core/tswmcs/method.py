@@ -1,15 +1,16 @@
 """TS-WMCS as a method: Algorithm 4 on a motion, then classes for its segments."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..auto.grouping import group
-from ..draft import Draft, Tiling
-from ..features import Motion
-from ..progress import Progress, part
-from ..settings import Settings
+from ..grouping.segments import group
+from ..motion.features import Motion
+from ..numeric.arrays import Floats, Ints
+from ..values.draft import Constraints, Draft, Tiling
+from ..values.progress import Progress, part
+from ..values.settings import Settings
 from .alignment import feature_curves, neighbourhood_reaches
 from .dimension import dimension_of
 from .piecewise import bottom_up
@@ -74,16 +75,24 @@ class Outline:
         return Tiling(bounds, np.zeros(len(cuts) + 1, np.int64), np.append(1.0, confidence))
 
 
-def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
+def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> list[Draft]:
     """Cut at the given delta. With none given, cut at one delta for each level."""
+    [motion] = motions
     outline = Outline.of(motion, part(progress, 0, 0.5))
     delta = settings.min_seconds or ACTION_DELTA
     scores = cut_scores(motion, delta, part(progress, 0.5, 0.7))
-    pieces = outline.cut(scores, delta, settings.epsilon)
-    details = group(motion, pieces.bounds, pieces.confidence, settings).details
+    pieces = _respecting(
+        outline.cut(scores, delta, settings.epsilon), motion.fixed_actions, delta * motion.fps
+    )
+    grouped = group(motion, pieces.bounds, pieces.confidence, settings).details
+    details = {
+        key: (actions.constrained(motion.fixed_actions), moves)
+        for key, (actions, moves) in grouped.items()
+    }
     if settings.min_seconds is None:
         move_scores = cut_scores(motion, MOVE_DELTA, part(progress, 0.8, 1))
         moves = outline.cut(move_scores, MOVE_DELTA, settings.epsilon)
+        moves = _respecting(moves, motion.fixed_moves, MOVE_DELTA * motion.fps)
         gap = MOVE_DELTA / 2 * motion.fps
         details = {
             key: (actions, _inside(actions, moves, gap)) for key, (actions, _) in details.items()
@@ -91,7 +100,18 @@ def find(motion: Motion, settings: Settings, progress: Progress) -> Draft:
         scores = move_scores if settings.level == "moves" else scores
     # Scores lie between samples, half a step before the curves.
     warp = replace(motion.curve(scores[:-1, None]), start=0.0)
-    return Draft(details, {"warp": warp, "features": motion.curve(outline.curves)})
+    return [Draft(details, {"warp": warp, "features": motion.curve(outline.curves)})]
+
+
+def _respecting(pieces: Tiling, fixed: Constraints, delta_frames: float) -> Tiling:
+    """Fit the pieces round fixed cuts, each of which ousts any other within delta."""
+    required = np.array([-np.inf, *fixed.cuts, np.inf])
+    starts = pieces.bounds[:-1]
+    after = np.searchsorted(required, starts)
+    room = np.minimum(required[after] - starts, starts - required[after - 1])
+    kept = (room >= delta_frames) | (starts == 0)
+    bounds = np.append(starts[kept], pieces.bounds[-1])
+    return Tiling(bounds, pieces.classes[kept], pieces.confidence[kept]).constrained(fixed)
 
 
 def _inside(actions: Tiling, moves: Tiling, gap: float) -> Tiling:

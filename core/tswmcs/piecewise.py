@@ -4,8 +4,8 @@ import heapq
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..numeric.arrays import Floats, Ints
+from ..numeric.jit import kernel
 
 
 def bottom_up(curves: Floats, pieces: int) -> Ints:

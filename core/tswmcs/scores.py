@@ -6,10 +6,10 @@ the kind of motion changes fastest, and the second where the body rests. Delta s
 
 import numpy as np
 
-from ..arrays import Floats
-from ..features import Motion
-from ..progress import Progress
-from ..smoothing import at_bounds, smoothed
+from ..motion.features import Motion
+from ..numeric.arrays import Floats
+from ..numeric.smoothing import at_bounds, smoothed
+from ..values.progress import Progress
 from .dimension import dimension_of
 from .warp import Shapes
 

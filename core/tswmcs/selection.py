@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..numeric.arrays import Floats, Ints
 
 
 def select_cuts(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TakecutError
-from ..progress import Progress, ignore
+from ..numeric.arrays import Floats, Ints
+from ..values.errors import TakecutError
+from ..values.progress import Progress, ignore
 
 # Neighbourhoods are worked on in batches of about this many numbers, to bound the memory.
 _BATCH_VALUES = 1 << 19

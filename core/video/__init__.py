@@ -6,8 +6,8 @@ grey frames -> interest points -> descriptors -> visual words -> a histogram for
 from collections.abc import Iterable
 from itertools import count
 
-from ..arrays import Floats
-from ..errors import TakecutError
+from ..numeric.arrays import Floats
+from ..values.errors import TakecutError
 from .points import Image, described_points
 from .words import histograms
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
-from ..arrays import Floats, Ints
-from ..cores import cores
+from ..numeric.arrays import Floats, Ints
+from ..numeric.cores import cores
 
 Image = NDArray[Any]
 Described = tuple[Ints, NDArray[np.uint8]]

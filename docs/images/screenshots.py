@@ -57,7 +57,7 @@ def pictures():
     call(bpy.ops.takecut.import_and_segment, filepath=str(path))
     window, hands = driver.window(), driver.Hands()
     rig = window.view_layer.objects.active
-    segmented = module("addon.review").segmented_or_none(rig)
+    segmented = module("addon.views.review").segmented_or_none(rig)
     run = next(action for action in segmented.segmentation.actions if action.label == "run")
     window.scene.frame_set(segmented.clock.marker_frame((run.start + run.end) // 2))
     look_at(rig)

@@ -11,7 +11,8 @@ import pytest
 from tests.working_tree import module
 
 jobs, reading, source, store, views = (
-    module(f"addon.{name}") for name in ("jobs", "reading", "source", "store", "views")
+    module(f"addon.{name}")
+    for name in ("blender.jobs", "reading", "state.source", "state.store", "views")
 )
 
 SCRIPT = (("walk", 5.0), ("jump", 4.0), ("walk", 4.0), ("wave", 4.0))

@@ -9,7 +9,7 @@ from tests.working_tree import module
 from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, poses, refusal, show, stored, strips
 
-takecut, versions = bpy.ops.takecut, module("addon.versions")
+takecut, versions = bpy.ops.takecut, module("addon.blender.versions")
 FRAMES = range(-5, TRUTH.end + 150, 23)
 
 

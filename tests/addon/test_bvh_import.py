@@ -12,7 +12,7 @@ from tests.working_tree import module
 from . import scenes
 from .scenes import SAMPLE
 
-import_bvh = module("addon.bvh_import").import_bvh
+import_bvh = module("addon.tasks.bvh_import").import_bvh
 formats = module("core.formats.bvh")
 
 

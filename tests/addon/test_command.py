@@ -10,7 +10,7 @@ from tests.working_tree import ROOT, module
 
 from . import scenes
 
-command, edits, results = map(module, ("addon.command", "core.edits", "core.formats.results"))
+command, edits, results = map(module, ("addon.batch", "core.edits", "core.formats.results"))
 
 
 @pytest.fixture

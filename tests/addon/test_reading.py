@@ -8,17 +8,22 @@ from tests.working_tree import module
 from . import scenes
 from .scenes import SAMPLE, poses, read
 
-TakecutError = module("core.errors").TakecutError
-versions = module("addon.versions")
+TakecutError = module("core.values.errors").TakecutError
+versions = module("addon.blender.versions")
 
 
 def assert_read_as_played(rig, by_keys=True):
     """Compare with Blender's own evaluation, and check which way the take was read."""
     found = scenes.source.find_source(rig)
     keys = scenes.jobs.finish(scenes.reading.read_keys(found))
-    assert scenes.reading.keys_suffice(found, keys, scenes.reading.find_joints(rig)) == by_keys
+    assert (
+        module("addon.reading.keyed").keys_suffice(
+            found, keys, module("addon.reading.joints").find_joints(rig)
+        )
+        == by_keys
+    )
     reading = read(rig)
-    take, clock = reading.take, module("addon.timing").Clock(reading.grid, found.placement)
+    take, clock = reading.take, module("addon.state.timing").Clock(reading.grid, found.placement)
     frames = np.unique(np.linspace(0, take.frames - 1, 12).astype(int))
     heads = [joint for joint, name in enumerate(take.names) if name]
     bones = [rig.pose.bones.find(take.names[joint]) for joint in heads]
@@ -39,7 +44,7 @@ def test_a_default_import_gives_the_joints_of_the_file(rig):
 def test_every_rotation_mode_with_sparse_keys_and_scale(rig, mode):
     random = np.random.default_rng(0)
     rig.animation_data.action = None
-    rotation = module("addon.reading.channels").rotation_property(mode)
+    rotation = module("addon.blender.keying").rotation_property(mode)
     for owner in (rig, *rig.pose.bones[:5]):
         owner.rotation_mode = mode
         for name in ("location", rotation, "scale"):

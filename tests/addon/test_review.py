@@ -10,7 +10,7 @@ from tests.working_tree import module
 from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, refusal, stored, strips
 
-edits, freshness, watch = map(module, ("core.edits", "addon.freshness", "addon.watch"))
+edits, freshness, watch = map(module, ("core.edits", "addon.state.freshness", "addon.views.watch"))
 takecut = bpy.ops.takecut
 
 STARTS = [segment.start + 1 for segment in TRUTH.actions]
@@ -74,7 +74,7 @@ def test_dragged_markers_move_their_cuts(segmented, rig, scene):
         scene.timeline_markers[name].frame -= 130
     tick()
     assert stored(rig).cuts[:2] == (TRUTH.cuts[0] - 130, TRUTH.cuts[1] - 130)
-    assert stored(rig).actions[1].pinned_cut
+    assert stored(rig).cuts[0] in stored(rig).corrected.cuts
     assert_views_agree(rig)
 
 

@@ -11,7 +11,7 @@ from . import scenes
 from .scenes import SAMPLE, TRUTH, assert_views_agree, markers, refusal, stored, strips
 
 core = module("core")
-segmenting = module("addon.segmenting")
+segmenting = module("addon.tasks.segmenting")
 segment = bpy.ops.takecut.segment
 
 
@@ -87,7 +87,7 @@ def test_the_sidebars_settings_reach_core(rig, scene):
 def test_every_setting_of_core_is_offered(scene):
     by_other_means = {"bones", "start_frame", "end_frame"}
     offered = set(scene.takecut.bl_rna.properties.keys())
-    assert set(module("core.settings").OPTIONS) - by_other_means <= offered
+    assert set(module("core.values.settings").OPTIONS) - by_other_means <= offered
 
 
 def test_only_selected_bones(rig, scene):

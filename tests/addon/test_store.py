@@ -12,11 +12,11 @@ from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, refusal, store, stored, strips
 
 takecut = bpy.ops.takecut
-edits, values = module("core.edits"), module("core.segmentation")
+edits, values = module("core.edits"), module("core.values.segmentation")
 CORRECTED = replace(
     edits.set_class(edits.split(TRUTH, 50), 1, "stroll"),
     details={0: values.Levels(TRUTH.actions, TRUTH.moves)},
-    curves={"warp": values.Curve([[0.5], [0.25]], 0, 2)},
+    curves={"warp": module("core").Curve([[0.5], [0.25]], 0, 2)},
 )
 
 
@@ -96,7 +96,7 @@ def test_a_file_in_format_1_from_blender_4_2():
     rig = bpy.context.object
     found = stored(rig)
     assert (found.names, found.cuts, found.fps) == (("walk 01", "hop 01"), (10,), 30)
-    assert found.actions[1].pinned_label and found.details[0].actions[1].label == "jump"
+    assert found.corrected.name_of(found.actions[1]) and found.details[0].actions[1].label == "jump"
     takecut.rename_class(name="stroll")
     assert_views_agree(rig)
     takecut.clear()

@@ -11,14 +11,14 @@ from . import scenes
 from .scenes import TRUTH, assert_views_agree, markers, poses, show, strips
 
 edits = module("core.edits")
-values = module("core.segmentation")
+values = module("core.values.segmentation")
 
 EVERY_FRAME = range(-5, TRUTH.end + 10)
 SOME_FRAMES = [-5, *range(1, TRUTH.end, 37), *(c + d for c in TRUTH.cuts for d in (0, 1, 2)), 999]
 
 
 def cut_at(*bounds, label="walk"):
-    segments = tuple(values.Segment(start, end, label) for start, end in pairwise(bounds))
+    segments = tuple(module("core").Segment(start, end, label) for start, end in pairwise(bounds))
     return values.Segmentation("sample", 30, segments, segments)
 
 
@@ -182,7 +182,7 @@ def test_any_sequence_of_edits_keeps_the_views_in_step(segmented, rig, scene):
     for step in range(40):
         bounds = sorted({0, TRUTH.end, *(20 * random.integers(1, 25, 8)).tolist()})
         labels = random.choice(["a", "b", "c"], len(bounds) - 1).tolist()
-        segments = tuple(map(values.Segment, bounds, bounds[1:], labels))
+        segments = tuple(map(module("core").Segment, bounds, bounds[1:], labels))
         scene.takecut.layout = "CLASSES" if step % 10 > 6 else "SINGLE"
         commit(rig, values.Segmentation("sample", 30, segments, segments))
         assert_views_agree(rig)

@@ -1,7 +1,6 @@
 """Linking, vocabularies and Find Similar: all that compares one take's classes with another's."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import pytest
 import takecut
 from takecut import Take, TakecutError, Vocabulary, edits
 from takecut.formats.vocabulary import read_vocabulary, vocabulary_from_json, vocabulary_to_json
-from takecut.linking import link
+from takecut.matching.linking import link
 from takecut.similar import find_similar
 from tests.core.samples import labels, sample, segmented
 
@@ -27,7 +26,6 @@ def tones(*hertz):
 
 def test_the_same_motion_is_linked_whatever_each_take_called_it():
     first = edits.rename_class(segmented(1, FIRST), "walk", "walk C")
-    first = replace(first, actions=tuple(replace(a, pinned_label=False) for a in first.actions))
     linked = link([first, segmented(2, SECOND)])
     assert labels(linked[0].actions) == ["walk", "jump", "arm action right"]
     assert labels(linked[1].actions) == ["arm action right", "crouch", "walk"]
@@ -102,3 +100,7 @@ def test_one_jump_finds_the_other_jumps_and_nothing_else():
     first, *others = [move for move in truth.moves if move.label == "jump"]
     matches = find_similar(found, first.start, first.end)
     assert sorted(m.start for m in matches) == pytest.approx([m.start for m in others], abs=15)
+
+
+def test_a_vocabulary_learns_nothing_from_excluded_segments():
+    assert "jump" not in Vocabulary.learn([edits.exclude(segmented(1, FIRST), 1)]).names

@@ -6,9 +6,9 @@ from scipy.spatial.transform import Rotation
 
 import takecut
 from takecut import Take
-from takecut.body import find_body
 from takecut.formats import read_take
-from takecut.repair import repaired
+from takecut.motion.body import find_body
+from takecut.motion.repair import repaired
 from tests.core.samples import labels, sample, segmented, starts
 from tests.real_data import DATA, needs_real_data
 

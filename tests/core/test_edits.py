@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takecut import edits, navigation
-from takecut.corrections import has_corrections, keep_corrections
-from takecut.errors import TakecutError
-from takecut.segmentation import Levels, Segment, Segmentation
+from takecut import Segment, Segmentation, TakecutError, edits
+from takecut.edits import keep_corrections
+from takecut.values import navigation
+from takecut.values.corrections import Corrections, LevelCorrections
+from takecut.values.segment import index_at
+from takecut.values.segmentation import Levels
 
 FPS, FRAMES = 30, 900
 
@@ -23,7 +25,7 @@ def tile(*rows):
 def found(*rows):
     actions = tile(*rows)
     starts = sorted({*range(0, FRAMES, 50), *(action.start for action in actions)})
-    moves = tile(*((s, actions[navigation.index_at(actions, s)].label) for s in starts))
+    moves = tile(*((s, actions[index_at(actions, s)].label) for s in starts))
     return Segmentation("take", FPS, actions, moves)
 
 
@@ -68,6 +70,15 @@ def test_merging_moves_across_two_actions_moves_their_cut():
     assert starts(edits.merge(MOVES, 3, 4).actions) == [0, 250, 400, 600]
 
 
+@pytest.mark.parametrize("take", [TAKE, MOVES], ids=["actions", "moves"])
+def test_merge_keeps_a_typed_name_over_an_automatic_one(take):
+    typed = edits.set_class(take, 2, "limp")
+    assert edits.merge(typed, 1, 2).segments[1].label == "limp"
+    twice = edits.merge(edits.merge(typed, 0, 1), 0, 1)
+    assert twice.segments[0].label == keep_corrections(take, twice).segments[0].label == "limp"
+    assert edits.merge(edits.set_class(typed, 1, "hop"), 1, 2).segments[1].label == "hop"
+
+
 def test_a_cut_moves_at_both_levels():
     for result in (edits.move_cut(TAKE, 1, 215), edits.move_cut(MOVES, 4, 215)):
         assert starts(result.actions)[1] == starts(result.moves)[4] == 215
@@ -78,7 +89,8 @@ def test_class_changes_reach_the_moves():
     assert {m.label for m in edits.set_class(TAKE, 1, " fast\nwalk ").moves[4:8]} == {"fast walk"}
     assert "walk" not in {m.label for m in edits.rename_class(TAKE, "walk", "stroll").moves}
     assert edits.merge_classes(TAKE, "jog", "walk").classes == ("walk", "jump")
-    assert [m.start for m in edits.exclude(TAKE, 1).moves if m.excluded] == [200, 250, 300, 350]
+    out = edits.exclude(TAKE, 1)
+    assert starts(filter(out.corrections.moves.excludes, out.moves)) == [200, 250, 300, 350]
     assert edits.exclude(edits.exclude(TAKE, 1), 1, False) == TAKE
 
 
@@ -125,13 +137,20 @@ def test_less_detail_does_not_swallow_a_name_or_an_exclusion():
         assert edits.with_detail(edits.with_detail(edited, -2), 0) == edited
 
 
-def test_corrections_fit_a_result_for_part_of_the_take():
+def test_a_result_for_part_of_the_take_keeps_the_corrections_outside_it():
     part = (Segment(300, 500, "x"),)
-    result = keep_corrections(Segmentation("take", FPS, part, part), edits.exclude(TAKE, 1))
-    assert [(s.start, s.end, s.excluded) for s in result.actions] == [
-        (300, 400, True),
-        (400, 500, False),
+    corrected = edits.exclude(edits.split(TAKE, 700), 1)
+    result = keep_corrections(Segmentation("take", FPS, part, part), corrected)
+    assert [(s.start, s.label, result.corrected.excludes(s)) for s in result.actions] == [
+        (0, "walk", False),
+        (200, "jog", True),
+        (300, "x", True),
+        (400, "x", False),
+        (500, "walk", False),
+        (600, "jump", False),
+        (700, "jump", False),
     ]
+    assert result.corrections == corrected.corrections
 
 
 def test_markers_become_pinned_cuts_and_classes():
@@ -150,7 +169,7 @@ def test_markers_become_pinned_cuts_and_classes():
 
 
 def test_navigation():
-    assert [navigation.index_at(TAKE.actions, f) for f in (-5, 199.5, 200, 5000)] == [0, 0, 1, 3]
+    assert [index_at(TAKE.actions, f) for f in (-5, 199.5, 200, 5000)] == [0, 0, 1, 3]
     assert [navigation.next_repeat(TAKE, i) for i in range(3)] == [2, None, 0]
     assert navigation.class_totals(TAKE)[0] == navigation.ClassTotal("walk", 2, 400 / FPS)
     unsure = replace(TAKE, actions=tuple(replace(s, confidence=0.2) for s in TAKE.actions))
@@ -176,7 +195,7 @@ def random_edit(rng, result):
         (edits.move_cut, index, segment.start + int(rng.integers(-60, 60))),
         (edits.set_class, index, f"own {rng.integers(3)}"),
         (edits.rename_class, segment.label, f"own {rng.integers(3)}"),
-        (edits.exclude, index, not segment.excluded),
+        (edits.exclude, index, not result.corrected.excludes(segment)),
         (edits.with_level, str(rng.choice(["actions", "moves"]))),
     ][rng.integers(7)]
     try:
@@ -194,22 +213,19 @@ def edited_at_random(seed):
     return first, result, random_result(rng)
 
 
-def frames_where(segments, test):
-    return {f for s in segments if test(s) for f in range(s.start, s.end)}
-
-
 @given(st.integers(0, 10**6))
 @settings(derandomize=True, max_examples=300, deadline=None)
 def test_every_correction_survives_any_fresh_result(seed):
     _, edited, fresh = edited_at_random(seed)
     result = keep_corrections(fresh, edited)
-    for old, new in ((edited.actions, result.actions), (edited.moves, result.moves)):
-        spans = {(s.start, s.end) for s in new}
-        assert {s.start for s in old if s.pinned_cut} == {s.start for s in new if s.pinned_cut}
-        assert {(s.start, s.end) for s in old if s.pinned_whole} <= spans
-        assert frames_where(old, lambda s: s.excluded) == frames_where(new, lambda s: s.excluded)
-        assert {s.label for s in old if s.pinned_label} == {s.label for s in new if s.pinned_label}
-    assert has_corrections(result) == has_corrections(edited)
+    for level in ("actions", "moves"):
+        old, new = (getattr(one.corrections, level) for one in (edited, result))
+        segments = getattr(result, level)
+        assert old.cuts == new.cuts <= set(starts(segments))
+        assert {(s.start, s.end) for s in old.wholes} <= {(s.start, s.end) for s in segments}
+        assert old.excluded == new.excluded
+        assert {s.label for s in old.names} == {s.label for s in segments if new.name_of(s)}
+    assert bool(result.corrections) == bool(edited.corrections)
 
 
 @given(st.integers(0, 10**6))
@@ -226,16 +242,16 @@ def test_no_new_cut_lies_close_to_a_pinned_action_cut(seed):
     seen = {*starts(edited.actions)}
     for left, right in pairwise(keep_corrections(fresh, edited).actions[1:]):
         for pinned, other in ((left, right), (right, left)):
-            if pinned.pinned_cut:
+            if pinned.start in edited.corrections.actions.cuts:
                 assert other.start in seen or abs(other.start - pinned.start) >= FPS
 
 
 def test_a_name_leaves_no_sliver_at_the_end_of_a_shorter_range():
     named = edits.from_cuts("take", 30, 600, {0: "walk", 300: "jump"})
-    named = replace(named, actions=tuple(map(only_named, named.actions)))
+    names = LevelCorrections(names=named.corrections.actions.names)
+    named = replace(named, corrections=Corrections(names))
     fresh = edits.from_cuts("take", 30, 304, {0: ""})
-    assert [(s.end, s.label) for s in keep_corrections(fresh, named).actions] == [(304, "walk")]
-
-
-def only_named(segment):
-    return replace(segment, pinned_cut=False, pinned_whole=False)
+    assert [(s.end, s.label) for s in keep_corrections(fresh, named).actions] == [
+        (304, "walk"),
+        (600, "jump"),
+    ]

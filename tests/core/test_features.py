@@ -8,9 +8,9 @@ from scipy.ndimage import gaussian_filter1d
 
 import takecut
 from takecut import Take
-from takecut.components import principal_axes
-from takecut.features import Motion
-from takecut.smoothing import between_samples, smoothed
+from takecut.motion.features import Motion
+from takecut.numeric.components import principal_axes
+from takecut.numeric.smoothing import between_samples, smoothed
 from tests.core.samples import sample
 
 quick = settings(max_examples=30, derandomize=True, deadline=None)

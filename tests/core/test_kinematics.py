@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation, Slerp
 
-from takecut import kinematics
+from takecut.numeric import kinematics
 
 ANGLES = np.random.default_rng(0).uniform(-7, 7, (50, 3))
 TURNS = Rotation.from_rotvec(np.vstack([ANGLES, np.pi * np.eye(3), np.zeros(3)]))

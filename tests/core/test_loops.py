@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from takecut.loops import find_loop, seam_error
+from takecut.clips.loops import find_loop, seam_error
 
 from .clips.takes import SOURCE, TRUTH
 

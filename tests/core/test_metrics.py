@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 from takecut import metrics
-from takecut.errors import TakecutError
 from takecut.metrics import CutScore
-from takecut.segmentation import Segment
+from takecut.values.errors import TakecutError
+from takecut.values.segment import Segment
 
 FRAMES = 20
 quick = settings(max_examples=60, deadline=None, derandomize=True)

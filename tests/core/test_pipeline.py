@@ -1,13 +1,15 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 import pytest
 
 import takecut
-from takecut import Cancelled, Take, TakecutError
-from takecut.naming import distinct, kind_of
+from takecut import Cancelled, Kind, Take, TakecutError, edits
+from takecut.naming.classes import distinct
 from tests.core.samples import sample, segmented
 
 
@@ -26,7 +28,7 @@ def test_a_frame_range_is_tiled_in_source_frames():
     found = takecut.segment(take, start_frame=start, end_frame=end)
     assert (found.start, found.end) == (start, end)
     assert found.cuts == pytest.approx(truth.cuts[1:3], abs=0.6 * take.fps)
-    assert found.trace.start == pytest.approx(start, abs=found.trace.step)
+    assert found.motion_curve.start == pytest.approx(start, abs=found.motion_curve.step)
 
 
 def test_chosen_bones_hide_the_rest_of_the_body():
@@ -77,7 +79,57 @@ def test_bad_input_is_refused_with_its_cause(change, settings, message):
 
 
 def test_classes_of_one_kind_are_told_apart_by_letters():
-    assert distinct(["walk", "run", "walk"], taken=["Run"]) == ["walk", "run B", "walk B"]
-    many = distinct(["walk"] * 60)
+    assert distinct(map(Kind, ["walk", "run", "walk"]), taken=["Run"]) == [
+        "walk",
+        "run B",
+        "walk B",
+    ]
+    many = distinct([Kind("walk")] * 60)
     assert len(set(many)) == 60
-    assert {kind_of(name) for name in many} == {"walk"}
+    assert all(re.fullmatch(r"walk( [A-Z]+)?", name) for name in many)
+
+
+@pytest.mark.parametrize("package", ["", ".formats", ".clips", ".cli"])
+def test_every_public_name_loads(package):
+    module = import_module(f"takecut{package}")
+    assert all(getattr(module, name) is not None for name in module.__all__)
+
+
+def test_a_segment_keeps_its_kind_whatever_its_class_is_called():
+    renamed = edits.rename_class(segmented(), "walk", "kick left B")
+    assert (renamed.actions[0].label, renamed.actions[0].kind.name) == ("kick left B", "walk")
+
+
+def test_segmenting_a_range_keeps_the_corrections_outside_it():
+    take, found = sample()[0], segmented()
+    corrected = edits.rename_class(edits.split(found, 200), "walk", "stroll")
+    start, end = found.cuts[1], found.cuts[3]
+    part = takecut.segment(take, keep=corrected, start_frame=start, end_frame=end)
+    for result in (part, edits.with_detail(part, 1), takecut.segment(take, keep=part)):
+        assert 200 in result.cuts
+        assert [a.label for a in result.actions if a.middle < found.cuts[0]][:2] == ["stroll"] * 2
+
+
+@pytest.mark.parametrize("method", ["auto", "gp-hsmm", "ts-wmcs"])
+def test_the_method_itself_fits_round_a_corrected_cut(method):
+    take = sample(0, (("walk", 6.0), ("jump", 5.0)))[0]
+    level = "moves" if method == "gp-hsmm" else "actions"
+    settings = {"method": method, "level": level, "restarts": 2}
+    found = takecut.segment(take, **settings)
+    before, after = found.segments[:2]
+    frame = round(before.end + 0.4 * (after.end - after.start))
+    again = takecut.segment(take, keep=edits.move_cut(found, 1, frame), **settings)
+    assert again.cuts[0] == frame
+    fitted = getattr(again.details[0], level)
+    assert min(abs(s.start - frame) for s in fitted) <= again.motion_curve.step
+    assert before.end not in [s.start for s in fitted]
+
+
+def test_a_result_for_another_take_is_not_kept():
+    take, corrected = sample()[0], edits.split(segmented(), 200)
+    other = sample(1, (("squat", 9.0), ("run", 9.0)))[0]
+    assert other.name == take.name
+    with pytest.raises(TakecutError, match="another take"):
+        takecut.segment(other, keep=corrected)
+    renamed_and_trimmed = replace(take, name="new", values=take.values[:1500] * 100)
+    assert 200 in takecut.segment(renamed_and_trimmed, keep=corrected).cuts

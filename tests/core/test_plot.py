@@ -1,7 +1,7 @@
 import pytest
 
 from takecut import Segment, Segmentation
-from takecut.palette import RESTING, class_colours, ink_on, to_hex
+from takecut.drawing.palette import RESTING, class_colours, ink_on, to_hex
 
 
 def test_thirty_classes_have_their_own_colours_and_a_hold_is_grey():

@@ -5,7 +5,7 @@ import pytest
 
 import takecut
 from takecut import Take, TakecutError
-from takecut.repair import repaired
+from takecut.motion.repair import repaired
 from takecut.sample import sample_bvh
 from tests.core.samples import sample, segmented, starts
 

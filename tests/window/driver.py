@@ -75,7 +75,7 @@ def until(condition, seconds=120):
 
 
 def is_running():
-    return module("addon.operators.base").Job.running is not None
+    return module("addon.views.running").Job.running is not None
 
 
 def until_idle():

@@ -39,7 +39,7 @@ def markers():
 
 def state():
     """Return the segments, having checked that the markers and the strips say the same."""
-    segmented = module("addon.review").segmented_or_none(rig())
+    segmented = module("addon.views.review").segmented_or_none(rig())
     found = segmented.segmentation
     expected = [(s.start + 1, name) for s, name in zip(found.segments, found.names, strict=True)]
     [track] = rig().animation_data.nla_tracks
@@ -116,7 +116,7 @@ def from_import_to_reopening():
 
     call(bpy.ops.wm.save_as_mainfile, filepath=str(FOLDER / "corrected.blend"))
     call(bpy.ops.wm.read_homefile, use_empty=True)
-    module("addon.store")._parsed.cache_clear()
+    module("addon.state.store")._parsed.cache_clear()
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "corrected.blend"))
     yield from settle()
     assert state() == renamed
@@ -145,7 +145,9 @@ def dragging_a_marker_is_one_undo_step():
         seconds=10,
     )
     after = state()
-    assert after[1].start < before[1].start and after[1].pinned_cut
+    assert after[1].start < before[1].start
+    found = module("addon.views.review").segmented_or_none(rig()).segmentation
+    assert after[1].start in found.corrected.cuts
     yield from undo()
     assert state() == before
     yield from undo(shift=True)
@@ -168,10 +170,10 @@ def markers_follow_slid_strips_through_undo():
 def changed_keys_make_it_out_of_date():
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "corrected.blend"))
     yield 1.0
-    segmented = module("addon.review").segmented_or_none(rig())
-    assert not module("addon.freshness").is_out_of_date(segmented)
+    segmented = module("addon.views.review").segmented_or_none(rig())
+    assert not module("addon.state.freshness").is_out_of_date(segmented)
     segmented.source.fcurves[5].keyframe_points[9].co_ui.y += 1
-    yield from until(lambda: module("addon.freshness").is_out_of_date(segmented), seconds=10)
+    yield from until(lambda: module("addon.state.freshness").is_out_of_date(segmented), seconds=10)
 
 
 def every_panel_and_band_draws():
@@ -208,7 +210,11 @@ def held_job():
     """Press Segment, and keep the worker in its job until it is cancelled or let go."""
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "imported.blend"))
     yield from settle()
-    segmenting, entered, release = module("addon.segmenting"), threading.Event(), threading.Event()
+    segmenting, entered, release = (
+        module("addon.tasks.segmenting"),
+        threading.Event(),
+        threading.Event(),
+    )
     run_core = segmenting.run_core
 
     def held(takes, keeps, request, progress):
@@ -275,11 +281,11 @@ def disabling_during_a_job():
 
 def segment_again_and_another_selection_during_a_job():
     release = yield from held_job()
-    job, armature = module("addon.operators.base").Job.running, rig()
+    job, armature = module("addon.views.running").Job.running, rig()
     yield from hands.click_segment()
     yield from hands.search("Segment Take")
     yield from hands.hover("DOPESHEET_EDITOR")
-    assert module("addon.operators.base").Job.running is job
+    assert module("addon.views.running").Job.running is job
     call(bpy.ops.object.armature_add)
     release.set()
     yield from until_idle()

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TextIO
 
-from ...errors import TakecutError
-from ...take import check_size
+from ...values.errors import TakecutError
+from ...values.take import check_size
 from .numbers import LARGEST
 from .value import POSITIONS, ROTATIONS, Joint
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Ints
-from ...jit import kernel
+from ...numeric.arrays import Floats, Ints
+from ...numeric.jit import kernel
 
 LARGEST = 1e12
 """No length or angle is this large: exporters write such values for a marker that they lost."""

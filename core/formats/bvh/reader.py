@@ -7,10 +7,10 @@ from typing import TextIO
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...errors import GIVE_RATE, TakecutError
-from ...progress import Progress, ignore
-from ...take import check_size
+from ...numeric.arrays import Floats, Ints
+from ...values.errors import GIVE_RATE, TakecutError
+from ...values.progress import Progress, ignore
+from ...values.take import check_size
 from ..files import open_text, reading
 from ..timing import MOST_LOST, rate_of
 from .header import Header, read_header

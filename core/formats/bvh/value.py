@@ -6,9 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...kinematics import continuous_euler, euler_to_matrix, forward_kinematics, matrix_to_euler
-from ...take import Take
+from ...numeric.arrays import Floats, Ints
+from ...numeric.kinematics import (
+    continuous_euler,
+    euler_to_matrix,
+    forward_kinematics,
+    matrix_to_euler,
+)
+from ...values.take import Take
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")

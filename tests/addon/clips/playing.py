@@ -6,7 +6,7 @@ import numpy as np
 from tests.addon import scenes
 from tests.working_tree import module
 
-library, versions = module("addon.clips.library"), module("addon.versions")
+library, versions = module("addon.clips.library"), module("addon.blender.versions")
 
 
 def clips(rig):

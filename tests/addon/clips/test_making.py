@@ -128,7 +128,9 @@ def spell_as_axis_angle(rig):
     action = rig.animation_data.action
     for bone in rig.pose.bones:
         own = [f for f in curves(action) if f.data_path == bone.path_from_id("rotation_quaternion")]
-        points = np.array([scenes.reading.keys.points_of(fcurve) for fcurve in own])
+        points = np.array(list(map(module("addon.blender.keying").points_of, own))).reshape(
+            4, -1, 2
+        )
         points[0, :, 1] = 2 * np.arctan2(np.linalg.norm(points[1:, :, 1], axis=0), points[0, :, 1])
         for fcurve, keys in zip(own, points, strict=True):
             fcurve.keyframe_points.foreach_set("co", keys.ravel())

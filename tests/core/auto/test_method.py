@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import takecut
 from takecut import Take, metrics
-from takecut.segmentation import HOLD
+from takecut.values.segment import HOLD
 from tests.core.samples import labels, sample, segmented, starts
 from tests.real_data import DATA, needs_real_data
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 from takecut.auto.decode import decode
-from takecut.auto.gaussians import FLOOR, Samples, joining_costs, whiteners
 from takecut.auto.partition import LengthPrior, partition
 from takecut.auto.period import find_period, self_difference
+from takecut.grouping.gaussians import FLOOR, Samples, joining_costs, whiteners
 
 from . import naive
 

@@ -1,16 +1,18 @@
 import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from takecut import Settings, TakecutError, edits, segment, segment_together
-from takecut.batch.plan import Host, Input, Plan
+from takecut.batch.plan import Host, Plan
 from takecut.batch.run import run_batch
 from takecut.batch.split import SplitBvh
 from takecut.clips.settings import ClipSettings
 from takecut.formats.bvh import read_bvh
+from takecut.formats.labels import read_labels
 from takecut.formats.results import read_result
 
 from .library import contents, text_of, write_takes
@@ -116,7 +118,7 @@ def test_clips_follow_the_corrections_in_the_csv(tmp_path, out, run, level):
 def test_following_the_csv_keeps_what_the_input_excludes(tmp_path, out, run):
     [path] = write_takes(tmp_path, "a.bvh")
     found = segment(path)
-    host = Host(read=lambda *_: Input(read_bvh(path).take(), edits.exclude(found, 1)))
+    host = Host(read=lambda *_: (read_bvh(path).take(), edits.exclude(found, 1)))
     options = {"host": host, "exports": (SplitBvh(ClipSettings()),)}
     run(path, **options)
     (out / "a.csv").write_text((out / "a.csv").read_text().replace("walk", "stroll"))
@@ -231,3 +233,36 @@ def test_a_run_killed_before_any_one_rename_resumes_to_the_same_outputs(tmp_path
             run_batch(paths, plan)
         assert not any(outcome.error for outcome in run_batch(paths, plan))
         assert contents(plan.out) == contents(tmp_path / "unbroken")
+
+
+def test_seconds_edited_in_the_csv_move_the_clips(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    cut = read_result(out / "a.json").cuts[0]
+    (out / "a.csv").write_text((out / "a.csv").read_text().replace(f"{cut / 24:.3f}", "2.5"))
+    run(path, exports=(SplitBvh(ClipSettings()),))
+    assert read_bvh(out / "clips/a/a_walk_01.bvh").frames == 60
+
+
+def test_a_csv_that_was_only_saved_again_is_not_called_corrected(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    (out / "a.csv").write_text((out / "a.csv").read_text().replace(",", ";"))
+    assert run(path, report=True)[0].notes == ()
+
+
+def test_rows_deleted_from_the_csv_are_not_in_the_report(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    (out / "a.csv").write_text("start,end,label\n0,50,stroll\n200,300,bow\n")
+    run(path, report=True)
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert '"actions":[[0,50,"stroll",1.0],[200,300,"bow",1.0]]' in page
+
+
+def test_a_version_1_record_still_says_which_files_are_takecuts(tmp_path, out, run):
+    shutil.copytree(Path(__file__).with_name("version-1"), out)
+    (out / "dot-takecut").rename(out / ".takecut")
+    [outcome] = run(*write_takes(tmp_path, "a.bvh"), settings=Settings(level="moves"))
+    assert (outcome.source.name, outcome.error) == ("a", "")
+    assert len(read_labels(out / "a.csv")) == len(read_result(out / "a.json").moves)

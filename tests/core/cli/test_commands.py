@@ -10,7 +10,9 @@ import pytest
 from takecut import segment
 from takecut.cli import main
 from takecut.formats.bvh import bvh_text, read_bvh
-from takecut.formats.results import read_result, read_rows
+from takecut.formats.labels import read_labels
+from takecut.formats.results import read_result
+from takecut.sample import sample_bvh
 from tests.core.batch.library import contents, text_of, write_takes
 
 
@@ -184,5 +186,26 @@ def test_names_given_once_are_recognised_in_a_new_take(takecut, tmp_path, source
     (tmp_path / ("first/a.csv" if source == "first" else "a.actions.csv")).write_text(labels)
     assert takecut(f"vocabulary {source} --out names.json")[0] == 0
     assert takecut("segment b.bvh --out second --vocabulary names.json")[0] == 0
-    rows = read_rows((tmp_path / "second/b.csv").read_text())
+    rows = read_labels(tmp_path / "second/b.csv")
     assert [row.label for row in rows] == ["bob", "greet", "stroll"]
+
+
+def test_a_corrected_csv_of_moves_teaches_moves_and_not_its_deleted_rows(takecut, tmp_path):
+    script = (("walk", 5.0), ("idle", 5.0), ("squat", 6.0), ("wave", 4.0))
+    for seed, name in enumerate(("a.bvh", "b.bvh")):
+        (tmp_path / name).write_text(bvh_text(sample_bvh(seed, script, fps=24)[0]))
+    takecut("segment a.bvh --level moves --out first")
+    found = read_result(tmp_path / "first/a.json")
+    waving = found.actions[-1]
+    header, *rows = (
+        (tmp_path / "first/a.csv").read_text().replace(",walk,", ",stride,").splitlines()
+    )
+    kept = [row for row in rows if int(row.split(",")[0]) < waving.start]
+    (tmp_path / "first/a.csv").write_text("\n".join([header, *kept]))
+    assert takecut("vocabulary first --out names.json")[0] == 0
+    examples = json.loads((tmp_path / "names.json").read_text())["examples"]
+    levels = {example["name"]: example["level"] for example in examples}
+    assert levels["stride"] == "moves"
+    assert not {"hold", waving.label} & set(levels)
+    takecut("segment b.bvh --vocabulary names.json --out second")
+    assert read_result(tmp_path / "second/b.json").actions[1].label == "idle"

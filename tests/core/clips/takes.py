@@ -7,7 +7,7 @@ import numpy as np
 from takecut.clips.bvh import source_of
 from takecut.formats.bvh import Bvh, Joint
 from takecut.formats.bvh.value import POSITIONS, ROTATIONS
-from takecut.kinematics import euler_to_matrix
+from takecut.numeric.kinematics import euler_to_matrix
 from takecut.sample import sample_bvh
 
 SCRIPT = (("walk", 6.0), ("squat", 6.0), ("run", 4.0), ("idle", 2.0))

@@ -9,8 +9,8 @@ from takecut import edits
 from takecut.clips.names import Namer
 from takecut.clips.plan import plan_clips
 from takecut.clips.settings import ClipSettings
-from takecut.errors import TakecutError
 from takecut.formats.files import name_key, safe_name
+from takecut.values.errors import TakecutError
 
 from .takes import SOURCE, TRUTH
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from takecut.clips.bvh import bvh_of, source_of, split_bvh
+from takecut.clips.loops import Loop
 from takecut.clips.plan import Clip, plan_clips
 from takecut.clips.settings import ClipSettings
-from takecut.clips.shape import foot_plants, shape, speed_of
+from takecut.clips.shaping import foot_plants, shape, speed_of
 from takecut.edits import from_cuts, with_level
-from takecut.errors import TakecutError
 from takecut.formats.bvh import read_bvh
-from takecut.loops import Loop
+from takecut.values.errors import TakecutError
 from tests.real_data import DATA, needs_real_data
 
 from .takes import BVH, HEIGHT, SOURCE, TRUTH, turned, under_a_root

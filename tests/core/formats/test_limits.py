@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from takecut.take import MAX_FRAMES, MAX_JOINTS
+from takecut.values.take import MAX_FRAMES, MAX_JOINTS
 
 CAPPED = """
 import pathlib, resource, sys

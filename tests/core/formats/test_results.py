@@ -9,13 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takecut import Segment, Segmentation, TakecutError
-from takecut.formats.labels import read_labels
-from takecut.formats.results import from_csv, from_json, read_result, to_csv, to_json
-from takecut.segmentation import UNLABELLED, Curve, Levels
+from takecut import Kind, Segment, Segmentation, TakecutError, edits
+from takecut.formats.labels import follow_csv, from_csv, read_labels
+from takecut.formats.results import from_json, read_result, to_csv, to_json
+from takecut.values.corrections import Corrections, LevelCorrections
+from takecut.values.curve import Curve
+from takecut.values.segment import UNLABELLED
+from takecut.values.segmentation import Levels
 
-ACTIONS = (Segment(5, 60, "walk"), Segment(60, 90, "kick", 0.25, True, True, True, True))
-MOVES = (Segment(5, 30, "walk"), Segment(30, 60, "walk", 0.75), ACTIONS[1])
+WALK, KICK = Kind("walk"), (Segment(60, 90, "kick"),)
+DECIDED = LevelCorrections(frozenset({60}), KICK, KICK, (Segment(60, 90),))
+ACTIONS = (Segment(5, 60, "walk", 1, WALK), Segment(60, 90, "kick", 0.25, Kind("kick")))
+MOVES = (Segment(5, 30, "walk", 1, WALK), Segment(30, 60, "walk", 0.75, WALK), ACTIONS[1])
 WHOLE = Segmentation(
     "跨栏",
     29.97,
@@ -28,6 +33,7 @@ WHOLE = Segmentation(
     details={-1: Levels(ACTIONS, ACTIONS), 0: Levels(ACTIONS, MOVES)},
     curves={"limbs": Curve(np.arange(6).reshape(3, 2) / 7, 5.5, 2.0)},
     repairs=("Bridged spikes in frame 7.",),
+    corrections=Corrections(DECIDED, DECIDED),
 )
 
 
@@ -42,7 +48,13 @@ def test_a_version_1_file_still_opens():
 @settings(derandomize=True, deadline=None)
 @given(
     st.lists(
-        st.tuples(st.integers(1, 99), st.text(), st.floats(0, 1), *[st.booleans()] * 4), min_size=1
+        st.tuples(
+            st.integers(1, 99),
+            st.text(),
+            st.floats(0, 1),
+            st.builds(Kind, st.text(), degrees=st.integers()),
+        ),
+        min_size=1,
     )
 )
 def test_json_keeps_everything(rows):
@@ -56,11 +68,12 @@ def test_json_keeps_everything(rows):
 
 def test_a_newer_version_is_refused():
     with pytest.raises(TakecutError, match="newer Takecut"):
-        from_json(to_json(WHOLE).replace('"version":1', '"version":2'))
+        from_json(to_json(WHOLE).replace('"version":2', '"version":3'))
 
 
 @pytest.mark.parametrize(
-    "key", ["format", "version", "fps", "level", "detail", "actions", "details", "curves"]
+    "key",
+    ["format", "version", "fps", "level", "detail", "actions", "details", "curves", "corrections"],
 )
 @pytest.mark.parametrize("value", [None, "x", [[]], {"0": {}}])
 def test_damaged_json_is_a_clear_error(key, value):
@@ -75,7 +88,7 @@ def test_other_text_is_a_clear_error(text):
 
 
 def test_csv_holds_the_chosen_level():
-    assert to_csv(WHOLE).splitlines()[:3:2] == [
+    assert to_csv(replace(WHOLE, corrections=Corrections())).splitlines()[:3:2] == [
         "start,end,label,start_seconds,end_seconds,confidence",
         "30,60,walk,1.001,2.002,0.750",
     ]
@@ -133,3 +146,47 @@ def test_labels_in_another_encoding_are_refused(tmp_path, encoding):
     (tmp_path / "a.csv").write_text("start,end,label\n0,5,歩く\n5,9,走る\n", encoding=encoding)
     with pytest.raises(TakecutError, match="CSV UTF-8"):
         read_labels(tmp_path / "a.csv")
+
+
+def test_version_1_names_become_kinds():
+    text = Path(__file__).with_name("result-version-1.json").read_text(encoding="utf-8")
+    found = from_json(text.replace("walk", "walk backward B").replace("kick", "kick left"))
+    assert [s.kind for s in found.actions] == [Kind("walk", "backward"), Kind("kick", side="left")]
+
+
+ROWS = (Segment(0, 90, "walk"), Segment(90, 180, "kick", 0.8), Segment(180, 300, "walk", 0.9))
+PLAIN = Segmentation("take", 30, ROWS, ROWS)
+
+
+def test_exclude_survives_a_csv():
+    text = to_csv(edits.exclude(PLAIN, 1))
+    for found in (from_csv(text, "take", 30), follow_csv(PLAIN, text)):
+        assert [spans(replace(found, actions=r, moves=r)) for r in zip(found.included[1])] == [
+            [(0, 90, "walk")],
+            [(180, 300, "walk")],
+        ]
+    assert not follow_csv(edits.exclude(PLAIN, 1), text.replace("yes", "")).corrected.excluded
+
+
+def test_a_deleted_row_is_excluded():
+    text = "".join(line for line in to_csv(PLAIN).splitlines(True) if "kick" not in line)
+    for found in (from_csv(text, "take", 30), follow_csv(PLAIN, text)):
+        assert [found.corrected.excludes(s) for s in found.actions] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cuts"),
+    [
+        ("3.000", "3.5", (105, 180)),
+        ("3.000", '"3,5"', (105, 180)),
+        ("90,", "100,", (100, 180)),
+        ("3.000,1.000\r\n90,180,kick,3.000,6.000,0.800", "3.000,1.000", (90, 180)),
+    ],
+)
+def test_whichever_of_frames_and_seconds_was_edited_is_followed(old, new, cuts):
+    assert follow_csv(PLAIN, to_csv(PLAIN).replace(old, new)).cuts == cuts
+
+
+def test_a_csv_that_was_only_saved_again_changes_nothing():
+    assert follow_csv(PLAIN, to_csv(PLAIN).replace(".000", "")) is PLAIN
+    assert follow_csv(PLAIN, to_csv(replace(PLAIN, fps=24))) is PLAIN

@@ -6,8 +6,8 @@ import pytest
 
 import takecut
 from takecut import metrics
-from takecut.errors import Cancelled, TakecutError
 from takecut.formats import read_take
+from takecut.values.errors import Cancelled, TakecutError
 
 from ...real_data import DATA, needs_real_data
 from ..video import films

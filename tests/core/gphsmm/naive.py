@@ -20,16 +20,20 @@ def textbook_posterior(theta, offsets, samples, longest):
     return cross @ inverse @ samples, variance
 
 
-def textbook_evidence(theta, trust, offsets, samples):
+def textbook_evidence(theta, prior_strength, offsets, samples):
     """A Gaussian density, or with an inverse-gamma scale integrated out, a Student one."""
     n = len(offsets)
     covariance = gram(theta, offsets, offsets) + theta[4] * np.eye(n)
-    if trust == np.inf:
+    if prior_strength == np.inf:
         return sum(multivariate_normal(cov=covariance).logpdf(column) for column in samples.T)
-    constant = gammaln((trust + n) / 2) - gammaln(trust / 2) - n / 2 * np.log(trust * np.pi)
+    constant = (
+        gammaln((prior_strength + n) / 2)
+        - gammaln(prior_strength / 2)
+        - n / 2 * np.log(prior_strength * np.pi)
+    )
     constant -= np.linalg.slogdet(covariance)[1] / 2
     misfits = np.sum(samples * np.linalg.solve(covariance, samples), axis=0)
-    return np.sum(constant - (trust + n) / 2 * np.log1p(misfits / trust))
+    return np.sum(constant - (prior_strength + n) / 2 * np.log1p(misfits / prior_strength))
 
 
 def every_path(samples, cut_scores, model, log_lengths, edges):

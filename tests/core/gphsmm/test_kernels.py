@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 from scipy.stats import chisquare
 
-from takecut.gphsmm.kernels import SMOOTHING, Processes, count, regress, trace
+from takecut.gphsmm.kernels import SMOOTHING, Processes, count, regress, sample_path
 from takecut.gphsmm.lengths import Lengths
 from takecut.gphsmm.process import blank
-from takecut.gphsmm.sampler import NO_DICE, path_of
+from takecut.gphsmm.sampler import NO_UNIFORMS, path_of
 
 from . import naive
 
@@ -33,12 +33,12 @@ def tallied(random, classes, longest, dimensions, segments):
 
 @quick
 @given(seeds, st.integers(1, 40), st.integers(1, 18), st.sampled_from([np.inf, 7.0]))
-def test_the_posterior_is_the_textbook_one(seed, longest, dimensions, trust):
+def test_the_posterior_is_the_textbook_one(seed, longest, dimensions, prior_strength):
     random = np.random.default_rng(seed)
     tally, processes, samples, labels, offsets = tallied(random, 3, longest, dimensions, 8)
     theta = np.array([1, 1, 0, 16, 0.1]) if seed % 3 == 0 else 10 ** random.uniform(-2, 0.5, 5)
 
-    evidence, _ = regress(theta, trust, tally, processes)
+    evidence, _ = regress(theta, prior_strength, tally, processes)
 
     expected = 0.0
     for c in range(3):
@@ -46,7 +46,7 @@ def test_the_posterior_is_the_textbook_one(seed, longest, dimensions, trust):
         mean, variance = naive.textbook_posterior(theta, at, own, longest)
         np.testing.assert_allclose(processes.means[c].T, mean, atol=1e-6)
         np.testing.assert_allclose(processes.variances[c], variance, rtol=1e-3)
-        expected += naive.textbook_evidence(theta, trust, at, own) if len(at) else 0
+        expected += naive.textbook_evidence(theta, prior_strength, at, own) if len(at) else 0
     assert evidence == pytest.approx(expected, rel=1e-6)
 
 
@@ -81,18 +81,18 @@ def tiny(seed, total, classes, dimensions, shortest, longest, open_ends, spread=
     return samples, cut_scores, model, lengths.log_prior, lengths.state_edges(classes)
 
 
-def traced(problem, dice):
+def sampled(problem, uniforms):
     path = np.zeros((2, len(problem[0])), np.int32)
-    score = trace(*problem, dice, path[0], path[1])
+    score = sample_path(*problem, uniforms, path[0], path[1])
     return score, tuple(map(tuple, path.T.tolist()))
 
 
 def assert_matches_enumeration(problem):
     paths = naive.every_path(*problem)
-    score, path = traced(problem, np.full((len(problem[0]), 2), 0.5))
+    score, path = sampled(problem, np.full((len(problem[0]), 2), 0.5))
     assert score == pytest.approx(logsumexp(list(paths.values())), rel=1e-5, abs=1e-4)
     assert path in paths
-    score, path = traced(problem, NO_DICE)
+    score, path = sampled(problem, NO_UNIFORMS)
     assert score == pytest.approx(max(paths.values()), rel=1e-5, abs=1e-4)
     assert path == max(paths, key=paths.get)
 
@@ -114,8 +114,8 @@ def test_backward_samples_follow_the_enumerated_posterior(open_ends):
     problem = tiny(1, 5, 2, 2, 1, 3, open_ends)
     paths = naive.every_path(*problem)
     draws = 30_000
-    dice = np.random.default_rng(0).random((draws, 5, 2))
-    seen = Counter(traced(problem, some)[1] for some in dice)
+    uniforms = np.random.default_rng(0).random((draws, 5, 2))
+    seen = Counter(sampled(problem, some)[1] for some in uniforms)
 
     assert set(seen) <= set(paths)
     scores = np.array(list(paths.values()))
@@ -132,6 +132,6 @@ def test_backward_samples_follow_the_enumerated_posterior(open_ends):
 def test_a_wild_sample_does_not_break_the_path():
     samples, *rest = tiny(0, 7, 2, 2, 2, 3, False)
     samples[3] = 1e9
-    score, path = traced((samples, *rest), NO_DICE)
+    score, path = sampled((samples, *rest), NO_UNIFORMS)
     assert np.isfinite(score)
     assert path in naive.every_path(samples, *rest)

@@ -5,10 +5,10 @@ import pytest
 
 import takecut
 from takecut import metrics
-from takecut.errors import TakecutError
-from takecut.formats.results import read_rows
+from takecut.formats.labels import read_labels
 from takecut.sample import sample_bvh
-from takecut.take import Take
+from takecut.values.errors import TakecutError
+from takecut.values.take import Take
 
 from ...real_data import DATA, needs_real_data
 from . import naive
@@ -64,6 +64,6 @@ def test_the_papers_experiment():
     found = takecut.segment_together(
         paths, fps=4, method="gp-hsmm", classes=11, restarts=100, **lengths
     )
-    truths = [read_rows(path.with_suffix(".actions.csv").read_text()) for path in paths]
+    truths = [read_labels(path.with_suffix(".actions.csv")) for path in paths]
     pairs = zip(truths, (one.actions for one in found), strict=True)
     assert metrics.hamming(metrics.confusion(pairs)) < 0.28

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.stats import poisson
 
 from takecut import metrics
-from takecut.errors import Cancelled, TakecutError
 from takecut.gphsmm import GPHSMM, Hyperparameters, Span, posterior
 from takecut.gphsmm.lengths import Lengths
+from takecut.values.errors import Cancelled, TakecutError
 
 from . import naive
 

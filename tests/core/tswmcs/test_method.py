@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import takecut
 from takecut import metrics
-from takecut.errors import Cancelled
-from takecut.formats.results import read_rows
+from takecut.formats.labels import read_labels
 from takecut.sample import sample_bvh
-from takecut.take import Take
+from takecut.values.errors import Cancelled
+from takecut.values.take import Take
 
 from ...real_data import DATA, needs_real_data
 
@@ -103,7 +103,7 @@ def test_real_takes_are_cut_as_well_as_the_paper_says():
     own = joined = metrics.CutScore()
     for path in sorted((DATA / "actions").glob("*.bvh")):
         found = segment(path, min_seconds=2.5)
-        true = metrics.cuts_of(read_rows(path.with_suffix(".actions.csv").read_text()))
+        true = metrics.cuts_of(read_labels(path.with_suffix(".actions.csv")))
         own += metrics.cuts_within(true, metrics.cuts_of(found.moves), found.fps)
         joined += metrics.cuts_within(true, found.cuts, found.fps)
     assert own.precision >= 0.55

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takecut.errors import TakecutError
 from takecut.tswmcs import (
     bottom_up,
     feature_curves,
@@ -15,6 +14,7 @@ from takecut.tswmcs import (
     warp,
 )
 from takecut.tswmcs.alignment import alignment_band
+from takecut.values.errors import TakecutError
 
 from . import naive
 

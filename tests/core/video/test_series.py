@@ -4,7 +4,7 @@ from itertools import cycle, islice
 import numpy as np
 import pytest
 
-from takecut.errors import TakecutError
+from takecut.values.errors import TakecutError
 from takecut.video import points, video_series, words
 
 from . import films
@@ -59,14 +59,13 @@ def test_descriptors_tell_speeds_and_axes_apart_but_not_left_from_right():
         assert described(0, 2) @ described(*other) == 0
 
 
-def test_words_are_the_means_of_their_descriptors():
+def test_frames_with_the_same_descriptors_get_the_same_words():
     random = np.random.default_rng(0)
-    descriptors = random.normal(size=(200, 4)).astype(np.float32)
-    centres = words.vocabulary(descriptors)
-    nearest = np.linalg.norm(descriptors[:, None] - centres, axis=2).argmin(axis=1)
-    np.testing.assert_array_equal(words.nearest(descriptors, centres), nearest)
-    for word in set(nearest):
-        np.testing.assert_allclose(centres[word], descriptors[nearest == word].mean(0), atol=1e-5)
+    low, high = random.integers(0, 50, (2, 200, 4), np.uint8) + np.uint8([[[0]], [[200]]])
+    times = np.repeat([0, 10, 20], 200)
+    first, other, again = words.histograms(times, np.vstack([low, high, low]), 21, 1)[::10]
+    np.testing.assert_allclose(first, again)
+    assert first @ other == 0 < first @ again
 
 
 @pytest.mark.parametrize(("fps", "frames"), [(25, 120), (60, 241)])

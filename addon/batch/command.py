@@ -1,0 +1,57 @@
+"""`blender -c takecut segment`: core's batch, with the inputs and outputs that need Blender."""
+
+import argparse
+import tomllib
+from functools import partial
+from pathlib import Path
+
+import bpy
+
+from ...core.cli import Command, Export, Host
+from ...core.clips import ClipSettings
+from ...core.formats import BLENDER_SUFFIXES, SUFFIXES
+from ..clips.settings import ClipRequest
+from . import WORKER
+from .opening import read_input
+from .saving import BlenderOutputs, SplitAnything
+
+
+class BlenderCommand(Command):
+    """Also reads FBX, glTF and .blend files, saves .blend files, and exports clips."""
+
+    program = "blender -c takecut"
+    suffixes = (*SUFFIXES, *BLENDER_SUFFIXES)
+
+    def version(self) -> str:
+        manifest = Path(__file__).parents[2] / "blender_manifest.toml"
+        return str(tomllib.loads(manifest.read_text(encoding="utf-8"))["version"])
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.epilog = None
+        add = parser.add_argument_group("in Blender").add_argument
+        switch = partial(add, action="store_true")
+        add("--action", default="", metavar="NAME", help="Which one, in a file that has several")
+        # `blend` is taken: it is the clips' seam blend.
+        switch("--blend", dest="save", help="Save each take as a .blend, with markers and strips")
+        switch("--make-clips", help="Save the .blend with an action for each clip too")
+        add("--export", choices=("glb", "fbx"), help="Export the clips, with the character")
+        switch("--file-per-clip", help="Export each clip to a file of its own")
+
+    def host(self, options: argparse.Namespace) -> Host:
+        blender, extension = bpy.app.binary_path, __name__.rpartition(".addon.")[0]
+        worker = (blender, "--addons", extension, "--command", "takecut", WORKER)
+        # The bpy module has no executable to start, so it works alone.
+        return Host(self.suffixes, read_input, worker if blender else (), options.action)
+
+    def exports(self, options: argparse.Namespace, clips: ClipSettings) -> list[Export]:
+        outputs = BlenderOutputs(
+            action=options.action,
+            clips=ClipRequest(clips),
+            blend=options.save or options.make_clips,
+            blend_clips=options.make_clips,
+            export=options.export,
+            one_file=not options.file_per_clip,
+        )
+        exports: list[Export] = [outputs] if outputs.blend or outputs.export else []
+        return [*exports, SplitAnything(clips, options.action)] if options.split else exports

@@ -1,0 +1,1 @@
+"""Blender plumbing: versions, properties, keys, bundled add-ons, and long jobs."""

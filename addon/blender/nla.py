@@ -1,0 +1,16 @@
+"""Removing NLA tracks safely."""
+
+from bpy.types import NlaTrack, Object
+
+
+def remove_track(armature: Object, track: NlaTrack) -> None:
+    """Remove a track. If it were still soloed, Blender would go on muting all the others."""
+    if track.is_solo:
+        track.is_solo = False
+    armature.animation_data.nla_tracks.remove(track)
+
+
+def remove_all_tracks(copy: Object) -> None:
+    """Empty the NLA of one of Takecut's own copies of an armature."""
+    for track in list(copy.animation_data.nla_tracks):
+        remove_track(copy, track)

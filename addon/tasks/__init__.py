@@ -1,0 +1,1 @@
+"""The long jobs, segmenting and importing, and the sidebar's settings for them."""

@@ -1,0 +1,184 @@
+"""The edits themselves."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..values.corrections import LevelCorrections
+from ..values.errors import TakecutError
+from ..values.segment import Segment, index_at
+from ..values.segmentation import Segmentation
+from ..values.settings import Level
+from .keeping import SLIVER_SECONDS, as_found, keep_corrections
+from .level import CorrectedLevel, levels_of, with_levels
+
+UNNAMED = "segment"
+"""The class of a stretch whose marker has no name."""
+
+
+def with_level(segmentation: Segmentation, level: Level) -> Segmentation:
+    """Choose whether `segments` gives the "actions" or the "moves"."""
+    return replace(segmentation, level=level)
+
+
+def with_detail(segmentation: Segmentation, detail: int) -> Segmentation:
+    """Show what was found at the Detail nearest to `detail`, with the corrections kept."""
+    nearest = min(segmentation.details, key=lambda d: (abs(d - detail), abs(d)), default=None)
+    if nearest is None or nearest == segmentation.detail:
+        return segmentation
+    return keep_corrections(as_found(replace(segmentation, detail=nearest)), segmentation)
+
+
+def split(segmentation: Segmentation, frame: int) -> Segmentation:
+    """Cut a segment in two at the source frame `frame`. Both halves keep its class."""
+    if not segmentation.start < frame < segmentation.end:
+        raise TakecutError("a cut must lie inside the take")
+    if frame in segmentation.cuts:
+        raise TakecutError("there is a cut here already")
+    actions, moves = levels_of(segmentation)
+    if segmentation.level == "moves":
+        return with_levels(segmentation, actions, moves.split(frame).pin(frame))
+    actions = actions.split(frame).pin(frame)
+    return with_levels(segmentation, actions, _moves_cut_at(segmentation, frame))
+
+
+def merge(segmentation: Segmentation, index: int, neighbour: int) -> Segmentation:
+    """Join the segment `index` with `neighbour`, which is `index - 1` or `index + 1`.
+
+    The result has the class of `index`, unless only the neighbour has a name that the user typed.
+    """
+    segments, own = segmentation.segments, checked_segment(segmentation, index)
+    if abs(neighbour - index) != 1 or not 0 <= neighbour < len(segments):
+        raise TakecutError("there is no neighbour on that side to merge with")
+    other, name_of = segments[neighbour], segmentation.corrected.name_of
+    cut, far_edge = (other.start, other.end) if neighbour > index else (own.start, other.start)
+    actions, moves = levels_of(segmentation)
+    if segmentation.level == "actions":
+        merged = with_levels(segmentation, actions.shift(cut, far_edge), moves)
+    else:
+        actions = _follow(actions, cut, far_edge)
+        merged = with_levels(segmentation, actions, moves.shift(cut, far_edge))
+    if name_of(other) and not name_of(own):
+        return set_class(merged, min(index, neighbour), other.label)
+    return merged
+
+
+def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation:
+    """Move the cut at the start of segment `index` to the source frame `frame`.
+
+    It cannot reach the cuts on either side. Moving a cut to where it is confirms it.
+    """
+    segments, cut = segmentation.segments, checked_segment(segmentation, index).start
+    if index == 0:
+        raise TakecutError("the start of the take is not a cut")
+    if not segments[index - 1].start < frame < segments[index].end:
+        raise TakecutError("a cut cannot reach or pass the next one; merge the segments instead")
+    actions, moves = levels_of(segmentation)
+    if segmentation.level == "moves":
+        moves = moves.shift(cut, frame).pin(frame)
+        return with_levels(segmentation, _follow(actions, cut, frame), moves)
+    entered = moves.segments[index_at(moves.segments, cut if frame > cut else cut - 1)]
+    is_near = 2 * abs(frame - cut) <= entered.end - entered.start
+    moves = moves.shift(cut, frame) if is_near else _moves_cut_at(segmentation, frame)
+    return with_levels(segmentation, actions.shift(cut, frame).pin(frame), moves)
+
+
+def set_class(segmentation: Segmentation, index: int, label: str) -> Segmentation:
+    """Put the segment `index` in the class `label`, old or new. Moves named after it follow."""
+    old, label = checked_segment(segmentation, index), _tidy(label)
+
+    def is_part(segment: Segment) -> bool:
+        return old.start <= segment.start < old.end and segment.label == old.label
+
+    actions, moves = levels_of(segmentation)
+    if segmentation.level == "actions":
+        actions = actions.name(is_part, label, whole=True)
+    return with_levels(segmentation, actions, moves.name(is_part, label, whole=True))
+
+
+def rename_class(segmentation: Segmentation, label: str, name: str) -> Segmentation:
+    """Rename the class `label` to `name` at both levels. If `name` is in use, the classes join."""
+    _check_class(segmentation, label)
+    name = _tidy(name)
+    both = (one.name(lambda s: s.label in (label, name), name) for one in levels_of(segmentation))
+    return with_levels(segmentation, *both)
+
+
+def merge_classes(segmentation: Segmentation, label: str, into: str) -> Segmentation:
+    """Put every segment of the class `label` in the class `into`. The cuts stay."""
+    _check_class(segmentation, into)
+    return rename_class(segmentation, label, into)
+
+
+def exclude(segmentation: Segmentation, index: int, excluded: bool = True) -> Segmentation:
+    """Leave the segment `index` and its moves out of clips; or, with False, take it back in."""
+    segment, (actions, moves) = checked_segment(segmentation, index), levels_of(segmentation)
+    if segmentation.level == "actions":
+        actions = actions.exclude(segment.start, segment.end, excluded)
+    return with_levels(segmentation, actions, moves.exclude(segment.start, segment.end, excluded))
+
+
+def checked_segment(segmentation: Segmentation, index: int) -> Segment:
+    """Return the segment at `index` of the chosen level, or refuse an index that has none."""
+    count = len(segmentation.segments)
+    if not 0 <= index < count:
+        raise TakecutError(f"there is no segment {index}: they run from 0 to {count - 1}")
+    return segmentation.segments[index]
+
+
+def from_cuts(take: str, fps: float, frames: int, cuts: Mapping[int, str]) -> Segmentation:
+    """Start from the user's own markers. Use the result as it is, or as `segment(keep=...)`.
+
+    Args:
+        take, fps, frames: The take's name, capture rate and length.
+        cuts: Each marker's source frame and name, which may be empty. "walk 02" and "walk.001"
+            are both of the class "walk". Markers outside the take are ignored.
+    """
+    names = {
+        frame: re.sub(r"(?<=\S)[ ._]\d+$", "", " ".join(name.split()))
+        for frame, name in cuts.items()
+        if 0 <= frame < frames
+    }
+    if not names:
+        raise TakecutError("none of the markers lies inside the take")
+    starts = sorted({0, *names})
+    labels = (names.get(start) or UNNAMED for start in starts)
+    segments = tuple(map(Segment, starts, [*starts[1:], frames], labels))
+
+    def is_named(segment: Segment) -> bool:
+        return bool(names.get(segment.start))
+
+    actions = CorrectedLevel.of(segments, starts, is_named, is_named, lambda _: False)
+    found = Segmentation(take, fps, segments, segments)
+    return with_levels(found, actions, CorrectedLevel(segments, LevelCorrections()))
+
+
+def _check_class(segmentation: Segmentation, label: str) -> None:
+    if label not in segmentation.classes:
+        raise TakecutError(f"there is no class called {label!r}")
+
+
+def _tidy(label: str) -> str:
+    if not label.strip():
+        raise TakecutError("a class needs a name")
+    return " ".join(label.split())
+
+
+def _follow(actions: CorrectedLevel, cut: int, frame: int) -> CorrectedLevel:
+    """Return the actions after the cut between two moves has gone from `cut` to `frame`."""
+    if not actions.has_cut(cut):
+        return actions
+    shifted = actions.shift(cut, frame)
+    return shifted.pin(frame) if len(shifted.segments) == len(actions.segments) else shifted
+
+
+def _moves_cut_at(segmentation: Segmentation, frame: int) -> CorrectedLevel:
+    """Return the moves with a cut at `frame`: a close one moves there, or else one is added."""
+    actions, moves = levels_of(segmentation)
+    move = moves.segments[index_at(moves.segments, frame)]
+    if move.start == frame:
+        return moves
+    cut = move.start if frame <= move.middle else move.end
+    is_close = abs(cut - frame) < SLIVER_SECONDS["moves"] * segmentation.fps
+    is_free = cut < segmentation.end and not (actions.has_cut(cut) or cut in moves.corrections.cuts)
+    return moves.shift(cut, frame, whole=False) if is_close and is_free else moves.split(frame)

@@ -1,0 +1,1 @@
+"""Comparing classes across takes: signatures, linking and vocabularies."""

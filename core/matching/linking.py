@@ -1,0 +1,129 @@
+"""One set of classes for many takes.
+
+Each take is cut alone and its classes are linked afterwards: one fit over all the frames would
+split the classes by performer.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..naming.classes import distinct
+from ..numeric.arrays import Floats, Ints
+from ..numeric.clustering import found_groups, relative_distances
+from ..values.segment import Kind
+from ..values.segmentation import Segmentation
+from .relabel import relabelled
+from .signature import Signature, Space, TakeFeatures, embedded, units
+
+LINK_DISTANCE = 0.32
+"""Groups of classes join while their members are, on average, closer than this."""
+
+_APART_WEIGHT = 5.0
+"""Two groups that always occur side by side in a take count as this much farther apart."""
+_OTHER_KIND_FACTOR = 1.5
+"""And classes named as different kinds, such as a jump and a crouch, this much."""
+_MOST_GROUPS = 300
+"""More classes than this are first gathered round so many, which keeps the time linear."""
+_UNIT_SAMPLE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class _Class:
+    take: int
+    label: str
+    kind: Kind
+    seconds: float
+    point: Floats
+    size: float
+
+
+def link(segmentations: Sequence[Segmentation], classes: int | None = None) -> list[Segmentation]:
+    """Rename the classes so that the same motion has the same name in every take.
+
+    Args:
+        classes: How many classes of action there are in all. Inferred if None.
+    """
+    pools = _comparable_classes(segmentations)
+    groups: list[list[_Class]] = []
+    for (_, kind), pool in sorted(pools.items(), key=lambda item: item[0][1]):
+        labels = _clusters(pool, None if kind else classes)
+        some: list[list[_Class]] = [[] for _ in range(labels.max() + 1)]
+        for member, label in zip(pool, labels, strict=True):
+            some[label].append(member)
+        groups += sorted(filter(None, some), key=lambda group: -sum(c.seconds for c in group))
+
+    names: list[dict[str, str]] = [{} for _ in segmentations]
+    chosen = distinct(map(_commonest_kind, groups))
+    for group, name in zip(groups, chosen, strict=True):
+        for member in group:
+            names[member.take][member.label] = name
+    reserved = set(chosen)
+    return [relabelled(*pair, reserved) for pair in zip(segmentations, names, strict=True)]
+
+
+def _comparable_classes(
+    segmentations: Sequence[Segmentation],
+) -> dict[tuple[Space, str], list[_Class]]:
+    """Pool the actions of each space under "", and its gestures by their kind."""
+    pools = defaultdict(list)
+    unit_of: dict[Space, Floats] = {}
+    for take, segmentation in enumerate(segmentations):
+        features = TakeFeatures(segmentation)
+        # A rig without limbs is described in terms of its own take.
+        space = (f"pose {take}", 0) if features.space[0] == "pose" else features.space
+        if space not in unit_of:
+            unit_of[space] = units(space, _sample(segmentations[take:], features.space))
+        classes = features.classes()
+        found = classes["actions"] | classes["moves"]
+        points, sizes = embedded(list(found.values()), unit_of[space])
+        kinds = {s.label: s.kind for s in (*segmentation.moves, *segmentation.actions)}
+        for label, point, size in zip(found, points.astype(np.float32), sizes, strict=True):
+            member = _Class(take, label, kinds[label], found[label].seconds, point, size)
+            pools[space, "" if label in classes["actions"] else str(kinds[label])].append(member)
+    return pools
+
+
+def _sample(segmentations: Sequence[Segmentation], space: Space) -> list[Signature]:
+    takes = ((TakeFeatures(one), one) for one in segmentations[:_UNIT_SAMPLE])
+    return [t.signature([(one.start, one.end)]) for t, one in takes if t.space == space]
+
+
+def _clusters(pool: list[_Class], count: int | None) -> Ints:
+    """Average linkage, slower to join groups that the takes themselves told apart."""
+    points, sizes = np.array([c.point for c in pool]), np.array([c.size for c in pool])
+    groups: Ints = np.arange(len(pool))
+    if len(pool) > _MOST_GROUPS:
+        groups = found_groups(points, sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
+    _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
+    distances = relative_distances(points[firsts], sizes[firsts], points[firsts], sizes[firsts])
+    kinds = np.array([str(pool[first].kind) for first in firsts])
+    distances[kinds[:, None] != kinds] *= _OTHER_KIND_FACTOR
+    np.fill_diagonal(distances, np.inf)
+    members = np.bincount(groups)
+    present = np.zeros((len(firsts), pool[-1].take + 1), dtype=np.float32)
+    present[groups, [c.take for c in pool]] = 1
+    together = present @ present.T
+    for _ in range(len(firsts) - (count or 1)):
+        takes = together.diagonal()
+        costs = distances * (1 + _APART_WEIGHT * together / np.minimum.outer(takes, takes))
+        kept, gone = divmod(int(costs.argmin()), len(costs))
+        if count is None and costs[kept, gone] > LINK_DISTANCE:
+            break
+        pair = [kept, gone]
+        distances[kept] = distances[:, kept] = members[pair] @ distances[pair] / members[pair].sum()
+        distances[gone] = distances[:, gone] = np.inf
+        members[kept] += members[gone]
+        present[kept] = present[pair].max(axis=0)
+        together[kept] = together[:, kept] = present @ present[kept]
+        groups[groups == gone] = kept
+    return groups
+
+
+def _commonest_kind(group: list[_Class]) -> Kind:
+    seconds: Counter[Kind] = Counter()
+    for member in group:
+        seconds[member.kind] += round(member.seconds * 1000)
+    return seconds.most_common(1)[0][0]

@@ -1,0 +1,123 @@
+"""Named classes, kept so that they are recognised in takes to come."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..numeric.arrays import Floats
+from ..numeric.clustering import relative_distances
+from ..values.errors import TakecutError
+from ..values.segmentation import Levels, Segmentation
+from ..values.settings import Level
+from .relabel import relabelled, split_by_name
+from .signature import SAME_CLASS, Signature, Space, TakeFeatures, embedded, units
+
+_MOST_EXAMPLES = 12
+"""Of each class; the longest are kept."""
+_SPACES = {"limbs": "bodies", "series": "tables or video", "pose": "rigs without four limbs"}
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """How a class looked in one take."""
+
+    name: str
+    level: Level
+    signature: Signature
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Examples of named classes. Those of bodies serve any rig with legs and arms."""
+
+    space: Space
+    examples: tuple[Example, ...]
+
+    @classmethod
+    def learn(cls, segmentations: Sequence[Segmentation]) -> "Vocabulary":
+        """Learn every class of action, and the classes of move that are shown or were named.
+
+        Args:
+            segmentations: Results with the names to keep. Excluded segments are left out.
+
+        Raises:
+            TakecutError: There is no class to learn, or the results mix bodies and tables.
+
+        Example:
+            >>> takecut.segment("next.bvh", vocabulary=takecut.Vocabulary.learn([corrected]))
+        """
+        spaces, by_class = set(), defaultdict(list)
+        for segmentation in segmentations:
+            features = TakeFeatures(segmentation)
+            if features.space[0] == "pose":
+                raise TakecutError(f"{segmentation.take}: a vocabulary needs a rig with four limbs")
+            spaces.add(features.space)
+            wanted = {named.label for named in segmentation.corrections.moves.names}
+            for level, found in features.classes().items():
+                for name, signature in found.items():
+                    if level in ("actions", segmentation.level) or name in wanted:
+                        by_class[name, level].append(Example(name, level, signature))
+        if not by_class:
+            raise TakecutError("there is no named class to make a vocabulary of")
+        if len(spaces) > 1:
+            raise TakecutError("a vocabulary is of bodies, or of tables with the same columns")
+        longest = (sorted(some, key=lambda e: -e.signature.seconds) for some in by_class.values())
+        return cls(spaces.pop(), tuple(e for some in longest for e in some[:_MOST_EXAMPLES]))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(example.name for example in self.examples))
+
+    def features_of(self, segmentation: Segmentation) -> TakeFeatures:
+        """Return a take's features, or refuse a take that the examples cannot be compared with."""
+        features = TakeFeatures(segmentation)
+        if features.space != self.space:
+            ours, theirs = (
+                f"{_SPACES[name]} of {n} channels" for name, n in (self.space, features.space)
+            )
+            raise TakecutError(f"{segmentation.take}: the vocabulary is for {ours}, not {theirs}")
+        return features
+
+    def apply(self, segmentation: Segmentation) -> Segmentation:
+        """Name the classes that are known. The others keep names that the vocabulary lacks."""
+        features = self.features_of(segmentation)
+        names: dict[str, str] = {}
+        for level, found in features.classes().items():
+            names |= self._recognised(found, level)
+        return self._split_actions(relabelled(segmentation, names, self.names), features)
+
+    def _split_actions(self, segmentation: Segmentation, features: TakeFeatures) -> Segmentation:
+        """Split the actions in which the finest Detail shows two known classes.
+
+        One take may not be evidence enough to tell them apart, but the vocabulary is.
+        """
+        shown = Levels(segmentation.actions, segmentation.moves)
+        if segmentation.details.get(segmentation.detail) != shown:
+            return segmentation  # corrected, so the cuts are the user's
+        finest = segmentation.details[max(segmentation.details)].actions
+        spans = {str(i): features.signature([(s.start, s.end)]) for i, s in enumerate(finest)}
+        known = {int(i): name for i, name in self._recognised(spans, "actions").items()}
+        pieces = tuple(replace(s, label=known.get(i, "")) for i, s in enumerate(finest))
+        split = split_by_name(shown, pieces)
+        details = {**segmentation.details, segmentation.detail: split}
+        return replace(segmentation, actions=split.actions, moves=split.moves, details=details)
+
+    def _recognised(self, found: Mapping[str, Signature], level: Level) -> dict[str, str]:
+        rows = [row for row, example in enumerate(self.examples) if example.level == level]
+        if not (rows and found):
+            return {}
+        unit, points, sizes = self._embedded
+        ours = embedded(list(found.values()), unit)
+        distances = relative_distances(*ours, points[rows], sizes[rows])
+        return {
+            label: self.examples[rows[row.argmin()]].name
+            for label, row in zip(found, distances, strict=True)
+            if row.min() < SAME_CLASS
+        }
+
+    @cached_property
+    def _embedded(self) -> tuple[Floats, Floats, Floats]:
+        signatures = [example.signature for example in self.examples]
+        unit = units(self.space, signatures)
+        return unit, *embedded(signatures, unit)

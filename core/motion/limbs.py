@@ -1,0 +1,68 @@
+"""The body redrawn with standard proportions, so that any two rigs can be compared.
+
+Positions are (left, forward, up) from between the hips, in leg lengths.
+"""
+
+import numpy as np
+
+from ..numeric.arrays import Bools, Floats
+from ..values.take import Take
+from .body import Body
+
+POINTS = ("left hand", "right hand", "left foot", "right foot", "left knee", "right knee", "chest")
+CHANNELS = (
+    *(f"{point} {axis}" for point in POINTS for axis in ("left", "forward", "up")),
+    *("travel left", "travel forward", "travel up", "turn"),
+)
+"""The columns of a person's or an animal's "limbs" curve."""
+
+HANDS, FEET, KNEES, CHEST = slice(0, 2), slice(2, 4), slice(4, 6), 6
+
+TRUNK, ARM = 0.6, 0.6
+_HALF_HIPS, _HALF_SHOULDERS = 0.1, 0.2
+
+STANDING = np.array(
+    [
+        *(0.25, 0.05, 0.0, -0.25, 0.05, 0.0),
+        *(0.1, 0.0, -1.0, -0.1, 0.0, -1.0),
+        *(0.1, 0.05, -0.5, -0.1, 0.05, -0.5),
+        *(0.0, 0.0, TRUNK),
+    ]
+)
+"""The `POINTS` of a person at ease."""
+
+
+def limb_positions(take: Take, body: Body) -> Floats:
+    """Return (frames, 21): the `POINTS` of a body that has legs and arms."""
+    assert body.legs and body.arms
+    joint = take.values.transpose(1, 0, 2)
+
+    def along(start: Floats, end: Floats, length: float) -> Floats:
+        bone = end - start
+        norm = np.sqrt(np.einsum("fi,fi->f", bone, bone))[:, None]
+        return np.asarray(bone * (length / np.maximum(norm, 1e-20)))
+
+    hips, shoulders = ([joint[limb.base] for limb in pair] for pair in (body.legs, body.arms))
+    chest = along(hips[0] + hips[1], shoulders[0] + shoulders[1], TRUNK)
+    hands, feet, knees = [], [], []
+    for side, (leg, arm) in enumerate(zip(body.legs, body.arms, strict=True)):
+        hip = along(hips[1 - side], hips[side], _HALF_HIPS)
+        knees.append(hip + along(joint[leg.base], joint[leg.middle], 0.5))
+        feet.append(knees[-1] + along(joint[leg.middle], joint[leg.end], 0.5))
+        shoulder = chest + along(shoulders[1 - side], shoulders[side], _HALF_SHOULDERS)
+        elbow = shoulder + along(joint[arm.base], joint[arm.middle], ARM / 2)
+        hands.append(elbow + along(joint[arm.middle], joint[arm.end], ARM / 2))
+    places = np.stack([*hands, *feet, *knees, chest], axis=1)
+    return np.asarray(places @ body.axes).reshape(take.frames, -1)
+
+
+def points(limbs: Floats) -> Floats:
+    """Return (samples, 7, 3): the `POINTS` in a "limbs" curve."""
+    return limbs[:, : 3 * len(POINTS)].reshape(len(limbs), -1, 3)
+
+
+def in_t_pose(limbs: Floats) -> Bools:
+    """Return (samples,): whether a person stands with both arms straight out to the sides."""
+    pose = STANDING.reshape(-1, 3).copy()
+    pose[HANDS] = [[side * (_HALF_SHOULDERS + ARM), 0, TRUNK] for side in (1, -1)]
+    return np.asarray(np.linalg.norm(points(limbs) - pose, axis=2).max(axis=1) < ARM / 2)

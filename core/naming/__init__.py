@@ -1,0 +1,1 @@
+"""Deciding what kind of motion each class is, and giving it a distinct name."""

@@ -1,0 +1,111 @@
+"""What kind of motion some cues describe. Where unsure, the answer is a plain one.
+
+Each number is in its cue's unit, and lies in the gap between real takes of that kind and of others.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..motion.features import Motion
+from ..values.segment import Kind
+from .cues import Cues
+
+_STILL, _CALM = 0.08, 0.3
+"""Speeds of the pose, in leg lengths a second."""
+_SLOWEST_RUN, _FASTEST_WALK = 1.0, 2.2
+"""In leg lengths a second; the second is a Froude number of about a half."""
+
+
+def describer(motions: Sequence[Motion]) -> Callable[[Cues], Kind]:
+    """Return the rules that suit these bodies."""
+    bodies = [motion.body for motion in motions]
+    if not all(body and body.legs for body in bodies):
+        return _describe_anything
+    return _describe_person if any(body and body.upright for body in bodies) else _describe_animal
+
+
+def _describe_anything(cues: Cues) -> Kind:
+    """For a table, a video, or a rig without four limbs."""
+    return Kind("idle" if cues.motion + cues.travel < _STILL else "motion")
+
+
+def _describe_animal(cues: Cues) -> Kind:
+    return _gait(cues) or _turn(cues) or _describe_anything(cues)
+
+
+def _describe_person(cues: Cues) -> Kind:
+    return (
+        _posture(cues) or _gait(cues) or _legs(cues) or _trunk(cues) or _turn(cues) or _rest(cues)
+    )
+
+
+def _posture(cues: Cues) -> Kind | None:
+    if cues.t_pose > 0.45 and cues.motion < _CALM:
+        return Kind("t-pose")
+    if cues.lying > 0.6:
+        return Kind("lie" if cues.motion < _CALM and cues.travel < 0.15 else "floor action")
+    sat = cues.each(cues.sitting_down)
+    calm_legs = cues.scissor < 0.5 and not cues.airborne
+    if abs(sat) > 0.7 and abs(cues.sitting_down) > 0.25 and cues.climb * sat < 0 and calm_legs:
+        return Kind("sit down" if sat > 0 else "stand up")
+    return Kind("sit") if cues.seated > 0.6 else None
+
+
+def _gait(cues: Cues) -> Kind | None:
+    """The feet go against each other, and the planted one runs back under the hips."""
+    if cues.scissor < cues.together or max(cues.left_kick, cues.right_kick) > 0.05:
+        return None
+    if cues.leaping > 0.05 and cues.scissor > 0.05 and abs(cues.tread) < 0.25:
+        return Kind("run", "in place")
+    if cues.scissor < 0.15 or abs(cues.tread) < max(0.2, 0.35 * np.sqrt(cues.scissor)):
+        return None
+    way = "backward" if cues.tread < 0 else ""
+    # On the spot, the speed of the feet stands in for that of the hips.
+    speed = max(cues.travel, np.sqrt(cues.scissor))
+    if cues.airborne > 0.05 or speed > _FASTEST_WALK:
+        return Kind("run", way) if speed > _SLOWEST_RUN else None
+    return Kind("walk", way) if cues.scissor > 3 * cues.together else None
+
+
+def _legs(cues: Cues) -> Kind | None:
+    if max(cues.left_kick, cues.right_kick) > 0.05 and cues.knee_up < 4 * (
+        cues.left_kick + cues.right_kick
+    ):
+        return Kind("kick", side=_side(cues.left_kick, cues.right_kick))
+    if cues.leaping > 0.1 or (cues.leaping > 0.05 and cues.together > 0.15):
+        return Kind("jump")
+    if cues.airborne > 0.12:
+        return Kind("hop")
+    if cues.low > 0.3 and cues.bent < 0.5:
+        return Kind("crouch")
+    if abs(cues.climb) > 0.1 and cues.knee_up > 0.15 and abs(cues.each(cues.climb)) > 0.3:
+        return Kind("climb", "up" if cues.climb > 0 else "down")
+    return Kind("leg lift") if cues.knee_up > 0.2 else None
+
+
+def _trunk(cues: Cues) -> Kind | None:
+    if cues.bent > 0.2:
+        return Kind("bend")
+    if cues.leaning > 0.3:
+        return Kind("lean")
+    return Kind("twist") if cues.twisting > 0.6 and cues.travel < 0.2 else None
+
+
+def _turn(cues: Cues) -> Kind | None:
+    if cues.each(cues.turning) < np.radians(70) or cues.turning < 0.7:
+        return None
+    return Kind("turn", side=_side(cues.turning + cues.turn, cues.turning - cues.turn))
+
+
+def _rest(cues: Cues) -> Kind:
+    hands = max(cues.left_hand, cues.right_hand)
+    if hands > 0.15 + 1.5 * max(cues.travel, np.sqrt(cues.scissor)):
+        return Kind("arm action", side=_side(cues.left_hand, cues.right_hand))
+    if cues.travel > 0.15 and cues.scissor > 0.05:
+        return Kind("step")
+    return Kind("idle" if cues.motion < 2 * _STILL and cues.travel < 0.15 else "motion")
+
+
+def _side(left: float, right: float) -> str:
+    return "left" if left > 2 * right else "right" if right > 2 * left else ""

@@ -1,0 +1,7 @@
+"""Array mathematics that knows nothing about takes or segments."""
+
+from . import kinematics
+from .arrays import Floats, Ints
+from .rig import Poses, Rig
+
+__all__ = ["Floats", "Ints", "Poses", "Rig", "kinematics"]

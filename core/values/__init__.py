@@ -1,0 +1,31 @@
+"""The frozen values that everything passes. The names here load no numpy."""
+
+from .corrections import LevelCorrections
+from .errors import Cancelled, TakecutError
+from .lazy import lazy_names
+from .navigation import ClassTotal, class_totals, next_doubtful, next_repeat
+from .options import Option
+from .progress import Progress, part, parts
+from .segment import Segments, index_at
+from .segmentation import Segmentation
+from .settings import OPTIONS, Settings
+
+__all__ = [
+    "OPTIONS",
+    "Cancelled",
+    "ClassTotal",
+    "LevelCorrections",
+    "Option",
+    "Progress",
+    "Segmentation",
+    "Segments",
+    "Settings",
+    "TakecutError",
+    "class_totals",
+    "index_at",
+    "lazy_names",
+    "next_doubtful",
+    "next_repeat",
+    "part",
+    "parts",
+]

@@ -1,0 +1,83 @@
+"""The take: what every reader makes and every segmenter is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..numeric.arrays import Floats, Ints
+from .errors import TakecutError
+
+MAX_FRAMES = 5_000_000
+MAX_JOINTS = 5_000
+MAX_VALUES = 400_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """One recording: joint positions over time, or a plain series of channels.
+
+    Attributes:
+        values: World positions (frames, joints, 3) in any unit and with any axis up, or a series
+            (frames, channels). NaN marks a value that was lost.
+        fps: The capture rate, or None where it is unknown.
+        parents: Each joint's parent, which comes before it, or -1. Empty for a series.
+        names: Of the joints or channels; may be empty. The far end of a bone that has no child is
+            a joint of its own, named "".
+        name: What to call the take in results and messages.
+        repairs: What the reader mended, a sentence each.
+    """
+
+    values: Floats
+    fps: float | None = None
+    parents: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+    name: str = "take"
+    repairs: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))
+        object.__setattr__(self, "parents", tuple(map(int, self.parents)))
+        shape = self.values.shape
+        if len(shape) < 2 or shape[2:] not in ((), (3,)) or shape[1] == 0:
+            raise TakecutError(
+                f"values must be (frames, joints, 3) or (frames, channels), not {shape}"
+            )
+        check_size(*shape[:2])
+        if len(self.parents) != (shape[1] if self.has_skeleton else 0):
+            raise TakecutError("joint positions need one parent per joint, and a series none")
+        if any(not -1 <= parent < joint for joint, parent in enumerate(self.parents)):
+            raise TakecutError("each joint's parent must come before it, or be -1")
+        if self.names and len(self.names) != shape[1]:
+            raise TakecutError(f"{len(self.names)} names for {shape[1]} joints or channels")
+        if self.fps is not None and not 0 < self.fps < np.inf:
+            raise TakecutError(f"the capture rate must be above zero, not {self.fps}")
+
+    @property
+    def frames(self) -> int:
+        return len(self.values)
+
+    @property
+    def has_skeleton(self) -> bool:
+        return self.values.ndim == 3
+
+    def velocities(self, frames: Ints, joints: Ints) -> Floats:
+        """Return (frames, joints, 3) in units a second, over 1/20 s to even out jitter."""
+        assert self.fps
+        reach = max(round(self.fps / 40), 1)
+        before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, self.frames - 1)
+        travel = self.values[after[:, None], joints] - self.values[before[:, None], joints]
+        travel *= (self.fps / np.maximum(after - before, 1))[:, None, None]
+        return np.asarray(travel)
+
+
+def check_size(frames: int, joints: int) -> None:
+    """Refuse a take past the limits. Readers call this before they allocate."""
+    if frames > MAX_FRAMES:
+        raise TakecutError(f"{frames:,} frames is past the limit of {MAX_FRAMES:,}; split the take")
+    if joints > MAX_JOINTS:
+        raise TakecutError(f"{joints:,} joints or channels is past the limit of {MAX_JOINTS:,}")
+    if frames * joints * 3 > MAX_VALUES:
+        raise TakecutError(
+            f"{frames:,} frames of {joints:,} joints is past the limit of "
+            f"{MAX_VALUES:,} values; split the take"
+        )
