@@ -15,8 +15,9 @@ from labelled import move_ious, takes, truth
 from measure import DATA, best_seconds, chosen
 
 import takecut
-from takecut import Settings, metrics, pipeline
+from takecut import Input, Settings, metrics
 from takecut.numeric.smoothing import at_bounds, smoothed
+from takecut.preparing import prepare
 from takecut.sample import sample_bvh
 from takecut.tswmcs import bottom_up, local_warp, select_cuts
 from takecut.tswmcs.method import ACTION_DELTA, Outline
@@ -38,7 +39,7 @@ class Case:
 
     @cached_property
     def motion(self):
-        return pipeline.prepare(self.take, Settings(), ignore).motion
+        return prepare(Input(self.take), Settings(), ignore).motion
 
     @cached_property
     def outline(self):
@@ -95,6 +96,7 @@ def accuracy():
         own = scored(lambda c: c.segment(level="moves", min_seconds=ACTION_DELTA).cuts, folder)
         show(f"{folder}: Algorithm 4's cuts", own)
         show(f"{folder}: actions", scored(lambda case: case.segment().cuts, folder))
+        show(f"{folder}: as published", scored(lambda c: c.segment(reading="paper").cuts, folder))
     for seconds in (2, 5):
         show(f"evenly, every {seconds} s", scored(lambda case, s=seconds: evenly(case, s)))
     inputs = {"pose": lambda c: c.motion.pose, "envelope": lambda c: envelope(c.motion, c.reach)}

@@ -90,6 +90,8 @@ def _prepared(whole: Take, keep: Segmentation | None, settings: Settings) -> Pre
     mended = repaired(take, start)
     lead = min(leading_frames(take, mended), take.frames - fewest)
     motion = Motion.of(replace(mended, values=mended.values[lead:]), settings.bones)
+    if (settings.method, settings.reading) == ("ts-wmcs", "paper"):
+        motion = replace(motion, world=mended.values[lead:].reshape(motion.frames, -1))
     if keep := keep and retimed(keep, lambda frame: min(frame, whole.frames)):
         actions, moves = (
             _constraints(level, start + lead, motion.frames)

@@ -43,6 +43,7 @@ class Motion:
             turns left in radians. A series has no columns here.
         whole_body: It has legs and arms, and no bones were singled out.
         travels: The root is among the bones looked at.
+        world: (frames, coordinates) the joints' world positions, kept only if a method needs them.
         fixed_actions, fixed_moves: What every method must fit its cuts round.
     """
 
@@ -55,6 +56,7 @@ class Motion:
     whole_body: bool = False
     travels: bool = True
     wanted_rate: float = SAMPLE_RATE
+    world: Floats | None = None
     fixed_actions: Constraints = Constraints()
     fixed_moves: Constraints = Constraints()
 
@@ -123,7 +125,7 @@ class Motion:
     @cached_property
     def pose(self) -> Floats:
         """(samples, components)"""
-        return self._sampled(self.path)
+        return self.sampled(self.path)
 
     @cached_property
     def travel(self) -> Floats:
@@ -138,8 +140,8 @@ class Motion:
     @cached_property
     def limbs(self) -> Floats:
         """(samples, channels) `limb_path`, then `stride` a second times `VELOCITY_SECONDS`."""
-        travel = self._sampled(self.stride) * (self.fps * VELOCITY_SECONDS)
-        return np.hstack([self._sampled(self.limb_path), travel])
+        travel = self.sampled(self.stride) * (self.fps * VELOCITY_SECONDS)
+        return np.hstack([self.sampled(self.limb_path), travel])
 
     @cached_property
     def posture(self) -> Floats:
@@ -153,7 +155,7 @@ class Motion:
         """Return the velocity of (samples, channels), times `VELOCITY_SECONDS`."""
         return np.asarray(np.gradient(values, axis=0) * (self.rate * VELOCITY_SECONDS))
 
-    def _sampled(self, values: Floats) -> Floats:
+    def sampled(self, values: Floats) -> Floats:
         """Average over each sample's span, counting the frames at its ends by their share."""
         edges = np.minimum(np.arange(self.samples + 1) * self.step, self.frames)
         whole = np.minimum(edges.astype(np.int64), self.frames - 1)

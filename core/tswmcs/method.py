@@ -8,13 +8,14 @@ import numpy as np
 from ..grouping.segments import group
 from ..motion.features import Motion
 from ..numeric.arrays import Floats, Ints
+from ..numeric.smoothing import at_bounds
 from ..values.draft import Constraints, Draft, Tiling
 from ..values.progress import Progress, part
 from ..values.settings import Settings
 from .alignment import feature_curves, neighbourhood_reaches
 from .dimension import dimension_of
 from .piecewise import bottom_up
-from .scores import cut_scores
+from .scores import cut_scores, unit_range
 from .selection import select_cuts
 from .warp import Shapes
 
@@ -35,22 +36,25 @@ class Outline:
     Attributes:
         curves: (samples, up to 3) the temporal feature curves.
         knots: The bounds of their straight pieces, in samples.
+        warp: (samples,) the descriptor c.
     """
 
     motion: Motion
     curves: Floats
     knots: Ints
+    warp: Floats
 
     @classmethod
     def of(cls, motion: Motion, progress: Progress) -> "Outline":
         reach = max(2, round(_NEIGHBOURHOOD_SECONDS / 2 * motion.rate))
-        shapes = Shapes.of(motion.pose, reach, part(progress, 0, 0.3))
+        series = motion.pose if motion.world is None else motion.sampled(motion.world)
+        shapes = Shapes.of(series, reach, part(progress, 0, 0.3))
         dimension = min(round(dimension_of(shapes)), _MOST_CURVES)
         warp = shapes.warp(dimension)
         reaches = neighbourhood_reaches(warp, reach)
-        curves = feature_curves(motion.pose, warp, reaches, dimension, part(progress, 0.3, 1))
+        curves = feature_curves(series, warp, reaches, dimension, part(progress, 0.3, 1))
         pieces = round(motion.samples / motion.rate / _PIECE_SECONDS)
-        return cls(motion, curves, bottom_up(curves, pieces))
+        return cls(motion, curves, bottom_up(curves, pieces), warp)
 
     def candidates(self, scores: Floats) -> Ints:
         """Return the knots of the curves and of the descriptor (section IV-C), in samples.
@@ -62,12 +66,10 @@ class Outline:
         beside = (knots + np.array([[0], [-1], [1]])).clip(0, len(scores) - 1)
         return np.unique(beside[scores[beside].argmax(axis=0), np.arange(len(knots))])
 
-    def cut(self, scores: Floats, delta_seconds: float, epsilon: float) -> Tiling:
+    def cut(self, scores: Floats, candidates: Ints, delta_seconds: float, epsilon: float) -> Tiling:
         """Steps 5 to 9. The segments have no classes yet."""
         motion, summits = self.motion, self.curves.argmax(axis=0)
-        cuts = select_cuts(
-            scores, self.candidates(scores), delta_seconds * motion.rate, epsilon, summits
-        )
+        cuts = select_cuts(scores, candidates, delta_seconds * motion.rate, epsilon, summits)
         bounds = motion.frames_at(np.concatenate([[0], cuts, [motion.samples]]))
         # Even odds at half a standard deviation above the mean.
         deviations = (scores[cuts] - scores.mean()) / (scores.std() or 1)
@@ -80,18 +82,28 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     [motion] = motions
     outline = Outline.of(motion, part(progress, 0, 0.5))
     delta = settings.min_seconds or ACTION_DELTA
-    scores = cut_scores(motion, delta, part(progress, 0.5, 0.7))
+    if published := settings.reading == "paper":
+        scores, candidates = unit_range(at_bounds(outline.warp)), outline.knots
+    else:
+        scores = cut_scores(motion, delta, part(progress, 0.5, 0.7))
+        candidates = outline.candidates(scores)
     pieces = _respecting(
-        outline.cut(scores, delta, settings.epsilon), motion.fixed_actions, delta * motion.fps
+        outline.cut(scores, candidates, delta, settings.epsilon),
+        motion.fixed_actions,
+        delta * motion.fps,
     )
     grouped = group(motion, pieces.bounds, pieces.confidence, settings).details
     details = {
         key: (actions.constrained(motion.fixed_actions), moves)
         for key, (actions, moves) in grouped.items()
     }
-    if settings.min_seconds is None:
+    if published:
+        details = {key: (moves, moves) for key, (_, moves) in details.items()}
+    elif settings.min_seconds is None:
         move_scores = cut_scores(motion, MOVE_DELTA, part(progress, 0.8, 1))
-        moves = outline.cut(move_scores, MOVE_DELTA, settings.epsilon)
+        moves = outline.cut(
+            move_scores, outline.candidates(move_scores), MOVE_DELTA, settings.epsilon
+        )
         moves = _respecting(moves, motion.fixed_moves, MOVE_DELTA * motion.fps)
         gap = MOVE_DELTA / 2 * motion.fps
         details = {

@@ -33,7 +33,11 @@ def cut_scores(motion: Motion, delta_seconds: float, progress: Progress) -> Floa
         # A rest is slow beside the moves around it, not beside the rest of the take.
         scores -= smoothed(scores, delta / 2)
     frames = np.arange(motion.samples + 1) * motion.step
-    scores = np.interp(frames, np.arange(own.samples + 1) * own.step, at_bounds(scores))
+    return unit_range(np.interp(frames, np.arange(own.samples + 1) * own.step, at_bounds(scores)))
+
+
+def unit_range(scores: Floats) -> Floats:
+    """Scale scores to run from 0 to 1, so that epsilon means the same in any take."""
     return np.asarray((scores - scores.min()) / max(np.ptp(scores), _FLAT))
 
 

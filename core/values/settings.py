@@ -73,6 +73,17 @@ class Settings:
         limits=(-1, 1),
         methods=("ts-wmcs",),
     )
+    reading: Literal["adapted", "paper"] = setting(
+        "adapted",
+        "Reading",
+        "Which form of TS-WMCS to run",
+        str,
+        choices={
+            "adapted": "On the body's own pose and its envelope, which finds better cuts",
+            "paper": "As published: on world coordinates, with every cut kept",
+        },
+        methods=("ts-wmcs",),
+    )
     restarts: int = setting(
         16,
         "Restarts",

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -109,6 +110,27 @@ def test_real_takes_are_cut_as_well_as_the_paper_says():
     assert own.precision >= 0.55
     assert own.recall >= 0.88
     assert min(joined.precision, joined.recall) >= 0.8
+
+
+@needs_real_data
+def test_the_published_reading_keeps_its_figures():
+    score = metrics.CutScore()
+    for path in sorted((DATA / "actions").glob("*.bvh")):
+        found = segment(path, reading="paper")
+        true = metrics.cuts_of(read_labels(path.with_suffix(".actions.csv")))
+        score += metrics.cuts_within(true, found.cuts, found.fps)
+    assert (score.precision, score.recall) == pytest.approx((0.35, 0.50), abs=0.05)
+
+
+def test_the_published_reading_sees_world_coordinates_and_keeps_every_cut():
+    take = sample_bvh(script=SCRIPT, fps=30)[0].take()
+    drift = np.linspace(0, 30, take.frames)[:, None, None] ** 2 / 30 * [1, 0, 0]
+    here, away = (
+        segment(t, reading="paper") for t in (take, replace(take, values=take.values + drift))
+    )
+    assert here.cuts == tuple(metrics.cuts_of(here.moves))
+    assert min(np.diff(here.cuts)) > 1.25 * take.fps
+    assert np.abs(here.curves["warp"].values - away.curves["warp"].values).max() > 0.5
 
 
 def test_a_long_take_is_cut_all_along():
