@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ..motion.features import SAMPLE_RATE, Motion
 from ..numeric.arrays import Floats
 from ..numeric.components import principal_axes, weighed_alike
-from ..numeric.cores import cores
+from ..numeric.threads import in_order
 from ..values.draft import Draft, Tiling
 from ..values.errors import TakecutError
-from ..values.progress import Progress, part, parts
+from ..values.progress import Progress, part
 from ..values.settings import DETAILS, Settings
 from .fit import Fit, Spans
 from .model import GPHSMM, fill_lengths
@@ -21,6 +20,8 @@ _MEAN_SECONDS = 1.6
 # The cost is cubic in a segment's samples, so long segments are sampled more coarsely.
 _MEAN_SAMPLES, _MOST_SAMPLES = 24, 96
 _COMPONENTS = 12
+# Chains on a long take end nearly alike, so past this length fewer are run.
+_RESTARTS, _THOROUGH_SECONDS = 16, 600.0
 # A cut is as certain as the sampler is of a cut within this share of the mean length.
 _NEAR = 0.125
 # What a required cut earns, and a forbidden one costs.
@@ -39,12 +40,13 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     min_length = math.ceil(shortest * rate - 1e-6)
     max_length = max(min_length, math.floor(longest * rate + 1e-6))
     mean_length = min(max(mean * rate, min_length), max_length)
+    effort = min(1, _THOROUGH_SECONDS * rate / sum(map(len, sequences)))
     model = GPHSMM(
         settings.classes,
         min_length,
         mean_length,
         max_length,
-        restarts=settings.restarts,
+        restarts=settings.restarts or math.ceil(_RESTARTS * effort),
         seed=settings.seed,
     )
 
@@ -56,10 +58,9 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
         fits = {0: model.fit(sequences, cut_scores=priors, progress=fitting)}
 
     def judge(fit: Fit, progress: Progress) -> tuple[Floats, ...]:
-        return fit.confidence(round(_NEAR * mean_length), progress=progress)
+        return fit.confidence(round(_NEAR * mean_length), max(8, round(20 * effort)), progress)
 
-    with ThreadPoolExecutor(cores()) as pool:
-        judged = list(pool.map(judge, fits.values(), parts(part(progress, 0.85, 1), len(fits))))
+    judged = list(in_order(judge, list(fits.values()), part(progress, 0.85, 1)))
 
     details: list[dict[int, tuple[Tiling, Tiling]]] = [{} for _ in motions]
     for (detail, fit), confidences in zip(fits.items(), judged, strict=True):

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
 
 from ..numeric.arrays import Floats, Ints
+from ..numeric.threads import in_order
 from ..values.errors import TakecutError
 from ..values.progress import Progress, ignore, part
 from .fit import Fit, corpus_of, most_probable
 from .lengths import Lengths
 from .process import Hyperparameters, first_guess, standardised
-from .restarts import best_of
 from .sampler import Chain, Corpus, path_of, random_path
 
 Given = Sequence[tuple[int, int, int]]
@@ -84,7 +85,20 @@ class GPHSMM:
         if classes is None:
             fits = self.fit_each_count(sequences, cut_scores=cut_scores, progress=progress)
             return max(fits, key=lambda fit: fit.log_likelihood)
+        return self._best_of(
+            range(self.restarts), classes, sequences, cut_scores, initial, progress
+        )
 
+    def _best_of(
+        self,
+        chains: range,
+        classes: int,
+        sequences: Sequence[Floats],
+        cut_scores: Sequence[Floats] | None,
+        initial: Sequence[Given] | None,
+        progress: Progress,
+    ) -> Fit:
+        """Run the chains with these numbers, and keep the most likely; of equals, the first."""
         samples, centre, unit = standardised(sequences)
         corpus = corpus_of(samples, [len(sequence) for sequence in sequences], cut_scores)
         lengths = self._lengths()
@@ -109,7 +123,7 @@ class GPHSMM:
             chain.run(self.sweeps, random, progress)
             return chain.log_joint(), chain
 
-        log_joint, chain = best_of(run, self.restarts, self.threads, progress)
+        log_joint, chain = max(in_order(run, chains, progress, self.threads), key=lambda r: r[0])
         return Fit.of(chain, log_joint, centre, unit)
 
     def fit_each_count(
@@ -127,20 +141,26 @@ class GPHSMM:
         """
         most = max(1, sum(map(len, sequences)) / self._lengths().mean)
         offers = [count for count in _CLASS_COUNTS if count <= most]
-        work = np.cumsum([0, *offers]) / sum(offers) / 2
-        scouts = min(self.restarts, 2 + self.restarts // 8)
+        scouts = min(2 + self.restarts // 8, max(1, self.restarts // 2))
+        alone = replace(self, threads=1)
+
+        def scout(offer: int, progress: Progress) -> Fit:
+            return alone._best_of(range(scouts), offer, sequences, cut_scores, None, progress)
+
         fits: list[Fit] = []
-        for index, offer in enumerate(offers):
-            step = part(progress, work[index], work[index + 1])
-            model = replace(self, classes=offer, restarts=scouts)
-            fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
-            best = int(np.argmax([fit.log_likelihood for fit in fits]))
-            unused = index >= _SPARE and max(fit.classes for fit in fits) <= offers[index - _SPARE]
-            if unused or index - best >= _PATIENCE:
-                break
-        if scouts < self.restarts:
-            model, step = replace(self, classes=offers[best]), part(progress, work[index + 1], 1)
-            fits.append(model.fit(sequences, cut_scores=cut_scores, progress=step))
+        with closing(in_order(scout, offers, part(progress, 0, 0.7), self.threads)) as scouted:
+            for index, fit in enumerate(scouted):
+                fits.append(fit)
+                best = int(np.argmax([fit.log_likelihood for fit in fits]))
+                used = max(fit.classes for fit in fits)
+                if (
+                    index >= _SPARE and used <= offers[index - _SPARE]
+                ) or index - best >= _PATIENCE:
+                    break
+        if rest := range(scouts, self.restarts):
+            step = part(progress, 0.7, 1)
+            fit = self._best_of(rest, offers[best], sequences, cut_scores, None, step)
+            fits += [fit] if fit.log_likelihood > fits[best].log_likelihood else []
         by_count = {fit.classes: fit for fit in sorted(fits, key=lambda fit: fit.log_likelihood)}
         return [by_count[count] for count in sorted(by_count)]
 

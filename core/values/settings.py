@@ -84,10 +84,10 @@ class Settings:
         },
         methods=("ts-wmcs",),
     )
-    restarts: int = setting(
-        16,
+    restarts: int | None = setting(
+        None,
         "Restarts",
-        "Chains to run; the most likely one is kept",
+        "Chains to run; the most likely one is kept. 16, or fewer past ten minutes of motion",
         int,
         limits=(1, 10_000),
         methods=("gp-hsmm",),
