@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,8 +17,11 @@ from ..values.segmentation import Segmentation
 
 Entry = dict[str, Any]
 
+CUT_SECONDS = 1.0
+"""How much the player shows on each side of a cut."""
+
 _POSE_BYTES = 12_000_000
-"""For all the takes of a report. A take past its share keeps one example of each class."""
+"""For all the takes of a report. A take past its share keeps only examples: see `_trimmed`."""
 _EXAMPLE_POSES = 30
 _CURVE_POINTS = 500_000
 _BAND_CHANNELS, _BAND_POINTS, _BAND_MOVES = 3, 24, 50
@@ -47,19 +51,30 @@ def entry_of(
 
 
 def _rows(segments: Segments) -> list[tuple[int, int, str, float]]:
-    return [(s.start, s.end, s.label, round(s.confidence, 2)) for s in segments]
+    """Confidence is rounded down, so that a doubtful cut stays doubtful."""
+    return [(s.start, s.end, s.label, math.floor(100 * s.confidence) / 100) for s in segments]
 
 
 def _trimmed(figure: Entry, segmentation: Segmentation, budget: int) -> Entry:
-    """Add `spans`, the (first pose, count) of each stretch of the take that is kept."""
+    """Add `spans`, the (first pose, count) of each stretch of the take that is kept.
+
+    Over budget, those are an example of each class, and then the least confident cuts that fit.
+    """
     data = np.frombuffer(base64.b64decode(figure["poses"]), np.uint8)
     poses = data.reshape(-1, 2 * len(figure["parents"]))
+    step, (actions, moves) = figure["step"], segmentation.included
     kept = np.full(len(poses), poses.size <= budget)
-    for segments in by_class((*segmentation.actions, *segmentation.moves)).values():
+    for segments in by_class((*actions, *moves)).values():
         longest = max(segments, key=lambda s: s.end - s.start)
-        first, last = longest.start // figure["step"], longest.end // figure["step"] + 1
+        first, last = longest.start // step, longest.end // step + 1
         first = max(first, (first + last - _EXAMPLE_POSES) // 2)
         kept[first : min(last, first + _EXAMPLE_POSES)] = True
+    reach = math.ceil(CUT_SECONDS * segmentation.fps / step) + 1
+    room = max(budget // poses.shape[1] - int(kept.sum()), 0) // (2 * reach + 1)
+    doubtful = (segmentation.segments[index] for index in segmentation.doubtful)
+    for after in sorted(doubtful, key=lambda s: s.confidence)[:room]:
+        cut = after.start // step
+        kept[max(cut - reach, 0) : cut + reach + 1] = True
     spans = [(int(first), int(last - first)) for first, last in spans_where(kept)]
     return figure | {"spans": spans, "poses": _text(poses[kept])}
 

@@ -10,7 +10,10 @@ from string import Template
 from ..drawing.palette import RESTING, Colour, class_colours, ink_on, to_hex
 from ..formats.documents import dump
 from ..values.segmentation import DOUBTFUL
-from .entry import Entry
+from .entry import CUT_SECONDS, Entry
+
+# They share one scope. The last one runs the others.
+_SCRIPTS = "data elements charts figure player takes search classes overview page"
 
 
 def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, shared: bool) -> str:
@@ -22,8 +25,9 @@ def page_of(entries: Sequence[Entry], failures: Sequence[tuple[str, str]], *, sh
         "shared": shared,
         "colours": colours,
         "doubtful": DOUBTFUL,
+        "cutSeconds": CUT_SECONDS,
     }
-    script = "\n".join(map(_asset, ("draw.js", "figure.js", "page.js")))
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         script=script,
@@ -52,4 +56,4 @@ def _colours(entries: Sequence[Entry]) -> dict[str, Colour]:
 
 
 def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")

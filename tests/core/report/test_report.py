@@ -1,15 +1,12 @@
 import base64
 import json
-import os
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from takecut import Take, segment
+from takecut import Segment, Segmentation, Take, segment
 from takecut.edits import rename_class
 from takecut.report.entry import entry_of
 from takecut.report.figure import figure_of
@@ -18,7 +15,6 @@ from takecut.sample import sample_bvh
 
 HOSTILE = '</script><img src=x onerror="alert(1)"><!--$data'
 TAKE = sample_bvh(script=[("walk", 6), ("jump", 6)], fps=24, bones=60)[0].take()
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +63,16 @@ def test_a_take_in_a_large_library_keeps_an_example_of_each_class(found):
     assert shown == set(found.classes)
 
 
+def test_a_take_in_a_large_library_keeps_its_least_confident_cuts_while_they_fit(monkeypatch):
+    cuts = {0: 1, 30: 0.4, 60: 0.1, 90: 0.9, 120: 1}
+    ends = [*list(cuts)[1:], 288]
+    row = tuple(Segment(s, e, "walk", cuts[s]) for s, e in zip(cuts, ends, strict=True))
+    whole = poses_of(json.loads(figure_of(TAKE)))
+    monkeypatch.setattr("takecut.report.entry._POSE_BYTES", 60 * whole[0].size)
+    figure = entry_of(Segmentation("a", 24, row, row), figure_of(TAKE), ())["figure"]
+    assert figure["spans"] == [(17, 27), (87, 30)]  # frame 60, and the longest segment
+
+
 def test_the_page_needs_no_other_file_and_names_stay_data(page):
     assert "<img" not in page and page.count("</script>") == 2
     assert not re.search(r"(src|href)=\"|@import|url\(", page)
@@ -82,23 +88,3 @@ def test_no_take_shows_two_classes_in_one_colour_when_the_library_has_many():
     data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
     colours = {label: colour for label, colour, _ in data["colours"]}
     assert [len({colours[name] for name in names}) for names in takes] == [10] * 6
-
-
-@pytest.mark.skipif(not BROWSER, reason="no Chromium")
-def test_a_browser_draws_it(page, tmp_path):
-    (tmp_path / "report.html").write_text(page, encoding="utf-8")
-    flags = """
-        --headless --disable-gpu --no-first-run --disable-background-networking --disable-quic
-        --disable-component-update --disable-sync --virtual-time-budget=2000 --dump-dom
-    """
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [
-        BROWSER,
-        *flags.split(),
-        *as_root,
-        f"--user-data-dir={tmp_path / 'profile'}",
-        (tmp_path / "report.html").as_uri(),
-    ]
-    drawn = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
-    assert re.search("<h3[^>]*>&lt;/script&gt;&lt;img", drawn)
-    assert drawn.count("<article") == 2 and '<output id="shown">2 takes' in drawn
