@@ -51,8 +51,11 @@ def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> li
     method = import_module(f".{settings.method.replace('-', '')}.method", __package__)
     motions = [take.motion for take in takes]
     drafts = method.find(motions, settings, progress)
+    # A count or a least length of actions would no longer hold, nor a paper's method be its own.
+    limited = settings.classes or (settings.min_seconds and settings.level == "actions")
+    levels_named = name_classes(motions, drafts, split=settings.method == "auto" and not limited)
     results = []
-    for take, draft, named in zip(takes, drafts, name_classes(motions, drafts), strict=True):
+    for take, draft, named in zip(takes, drafts, levels_named, strict=True):
         details = {
             detail: Levels(_in_source(levels.actions, take), _in_source(levels.moves, take))
             for detail, levels in named.items()

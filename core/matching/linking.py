@@ -24,7 +24,7 @@ LINK_DISTANCE = 0.32
 _APART_WEIGHT = 5.0
 """Two groups that always occur side by side in a take count as this much farther apart."""
 _OTHER_KIND_FACTOR = 1.5
-"""And classes named as different kinds, such as a jump and a crouch, this much."""
+"""And classes named as different kinds, such as a jump and a squat, this much."""
 _MOST_GROUPS = 300
 """More classes than this are first gathered round so many, which keeps the time linear."""
 _UNIT_SAMPLE = 20

@@ -12,18 +12,30 @@ from ..values.segment import HOLD, Kind, Segment, Segments
 from ..values.segmentation import Levels
 from .cues import cues_of, running_cues, segment_totals
 from .gestures import grouped
+from .recognition import chosen, class_kinds, recognised
 from .rules import describer
+from .splitting import split_by_kind
 
 
-def name_classes(motions: Sequence[Motion], drafts: Sequence[Draft]) -> list[dict[int, Levels]]:
+def name_classes(
+    motions: Sequence[Motion], drafts: Sequence[Draft], split: bool
+) -> list[dict[int, Levels]]:
     """Return each take's named segments by Detail, in frames of its motion.
 
-    The drafts share their classes, so those get the same names in all of them.
+    The drafts share their classes, so those get the same names in all of them. With `split`,
+    actions are cut further where their moves change kind, except at a coarser Detail than 0.
     """
+    details = sorted(drafts[0].details)
+    guessed = [
+        recognised(motion, [draft.details[detail][1] for detail in details])
+        for motion, draft in zip(motions, drafts, strict=True)
+    ]
     running = [running_cues(motion) for motion in motions]
     describe = describer(motions)
 
-    def kinds(tilings: list[Tiling], known: Iterable[int]) -> dict[int, Kind]:
+    def kinds(
+        tilings: list[Tiling], learned: dict[int, Kind], known: Iterable[int]
+    ) -> dict[int, Kind]:
         """Describe the classes not yet known, the one with the most time first."""
         totals = np.zeros((1 + max(t.classes.max() for t in tilings), running[0].shape[1]))
         for sums, motion, tiling in zip(running, motions, tilings, strict=True):
@@ -32,18 +44,25 @@ def name_classes(motions: Sequence[Motion], drafts: Sequence[Draft]) -> list[dic
             np.add.at(totals, tiling.classes[moving], each[moving])
         fresh = set(np.flatnonzero(totals[:, 0]).tolist()) - set(known)
         order = sorted(fresh, key=lambda label: (-round(totals[label, 1], 6), label))
-        return {label: describe(cues_of(totals[label])) for label in order}
+        return {
+            label: chosen(learned.get(label), describe(cues_of(totals[label]))) for label in order
+        }
 
     results: list[dict[int, Levels]] = [{} for _ in drafts]
-    for detail in sorted(drafts[0].details):
+    for detail, *guesses in zip(details, *guessed, strict=True):
         actions, moves = ([draft.details[detail][level] for draft in drafts] for level in (0, 1))
-        moves = list(map(grouped, motions, running, actions, moves))
-        of_actions = kinds(actions, ())
+        if split and detail >= 0:
+            fixed = [motion.fixed_actions for motion in motions]
+            actions, moves = map(
+                list, zip(*map(split_by_kind, actions, moves, guesses, fixed), strict=True)
+            )
+        moves = list(map(grouped, motions, running, actions, moves, guesses))
+        of_actions = kinds(actions, class_kinds(actions, moves, guesses), ())
         names = dict(zip(of_actions, distinct(of_actions.values()), strict=True))
         # A gesture may take the name of an action that gives its name to no move.
         in_moves = {label for tiling in moves for label in tiling.classes.tolist()}
         taken = [name for label, name in names.items() if label in in_moves]
-        of_moves = kinds(moves, names)
+        of_moves = kinds(moves, class_kinds(moves, moves, guesses), names)
         names |= zip(of_moves, distinct(of_moves.values(), taken), strict=True)
         classes = {label: (names[label], kind) for label, kind in (of_actions | of_moves).items()}
         classes[HOLD_CLASS] = HOLD, Kind(HOLD)

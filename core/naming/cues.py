@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ..motion.features import VELOCITY_SECONDS, Motion
-from ..motion.limbs import ARM, CHEST, FEET, HANDS, KNEES, STANDING, TRUNK, in_t_pose, points
+from ..motion.limbs import CHEST, FEET, HANDS, KNEES, STANDING, TRUNK, in_t_pose, points
 from ..numeric.arrays import Floats, Ints
 from ..numeric.smoothing import smoothed
 
@@ -27,8 +27,6 @@ class Cues:
     """Speed of the pose."""
     travel: float
     """Speed of the hips over the ground."""
-    climb: float
-    """Speed of the hips upwards."""
     turn: float
     """Radians a second, to the left."""
     turning: float
@@ -53,13 +51,9 @@ class Cues:
     low: float
     """Share of time with the hips low."""
     seated: float
-    sitting_down: float
-    """Change of `seated` a second."""
     lying: float
     bent: float
     leaning: float
-    twisting: float
-    """Speed of the hands round the body, both the same way, in radians a second."""
     t_pose: float
 
     def each(self, rate: float) -> float:
@@ -79,7 +73,7 @@ def running_cues(motion: Motion) -> Floats:
     if motion.body:
         travel = smoothed(motion.limbs[:, -4:] / VELOCITY_SECONDS, _JITTER_SECONDS * rate)
         cues["travel"] = np.linalg.norm(smoothed(travel[:, :2], 0.2 * rate), axis=1)
-        cues["climb"], cues["turn"] = travel[:, 2:].T
+        cues["turn"] = travel[:, 3]
         cues["turning"] = np.abs(smoothed(travel[:, 3], 0.5 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
@@ -116,8 +110,6 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
     ahead = feet[:, :, 1] - place[:, CHEST, 1:2]
     borne = (knees[:, :, 1] > 0.2).all(axis=1) & (ahead > 0.08).all(axis=1)
     seated = (borne & (trunk[:, 2] > 0.7)) | ((hips < 0.25) & ~lying)
-    arms, swing = place[:, HANDS], speed[:, HANDS]
-    round_body = (arms[:, :, 0] * swing[:, :, 1] - arms[:, :, 1] * swing[:, :, 0]) / ARM**2
     return {
         "tread": -planted[:, 1],
         "scissor": np.square(left - right).sum(axis=1) / 4,
@@ -131,10 +123,8 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
         "knee_up": (np.abs(knees[:, 0, 2] - knees[:, 1, 2]) > 0.3) & (hips > 0.8),
         "low": hips < 0.72,
         "seated": seated,
-        "sitting_down": np.gradient(seated.astype(float)) * motion.rate,
         "lying": lying,
         "bent": (trunk[:, 2] < 0.65) & ~lying,
         "leaning": np.abs(trunk[:, 0]) > 0.35,
-        "twisting": np.sqrt(round_body.prod(axis=1).clip(0)),
         "t_pose": in_t_pose(limbs),
     }

@@ -9,6 +9,7 @@ from ..numeric.arrays import Floats, Ints
 from ..numeric.clustering import found_groups
 from ..values.draft import ONE_OFF_CLASS, Tiling
 from .cues import cues_of, segment_totals
+from .recognition import Guesses, chosen
 from .rules import describer
 
 _KEY_POSES = 6
@@ -21,12 +22,15 @@ _TOLD_BY_KIND = ("walk", "run", "step", "turn", "climb", "sit down", "stand up")
 """Odd steps differ in which foot leads and little else, so their paths are not compared."""
 
 
-def grouped(motion: Motion, running: Floats, actions: Tiling, moves: Tiling) -> Tiling:
+def grouped(
+    motion: Motion, running: Floats, actions: Tiling, moves: Tiling, guesses: Guesses
+) -> Tiling:
     """Give the one-off moves classes, numbered after the actions'. `running` is `running_cues`."""
     loose = np.flatnonzero(moves.classes == ONE_OFF_CLASS)
     starts, ends, describe = moves.bounds[loose], moves.bounds[loose + 1], describer([motion])
     totals = segment_totals(running, motion.samples_at(starts), motion.samples_at(ends))
-    kinds = [describe(cues_of(row)) for row in totals]
+    learned = [guess.kind if (guess := guesses[index]) else None for index in loose]
+    kinds = list(map(chosen, learned, (describe(cues_of(row)) for row in totals)))
     frames = starts[:, None] + (ends - starts)[:, None] * (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
     poses = motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)]
     classes = moves.classes.copy()

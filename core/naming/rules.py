@@ -1,4 +1,4 @@
-"""What kind of motion some cues describe. Where unsure, the answer is a plain one.
+"""Names that need no model: postures, gaits, and the plain names that say what moves.
 
 Each number is in its cue's unit, and lies in the gap between real takes of that kind and of others.
 """
@@ -35,21 +35,18 @@ def _describe_animal(cues: Cues) -> Kind:
 
 
 def _describe_person(cues: Cues) -> Kind:
-    return (
-        _posture(cues) or _gait(cues) or _legs(cues) or _trunk(cues) or _turn(cues) or _rest(cues)
-    )
+    return _posture(cues) or _gait(cues) or _legs_and_trunk(cues) or _turn(cues) or _rest(cues)
 
 
 def _posture(cues: Cues) -> Kind | None:
+    calm = cues.motion < _CALM and cues.travel < 0.15
     if cues.t_pose > 0.45 and cues.motion < _CALM:
         return Kind("t-pose")
     if cues.lying > 0.6:
-        return Kind("lie" if cues.motion < _CALM and cues.travel < 0.15 else "floor action")
-    sat = cues.each(cues.sitting_down)
-    calm_legs = cues.scissor < 0.5 and not cues.airborne
-    if abs(sat) > 0.7 and abs(cues.sitting_down) > 0.25 and cues.climb * sat < 0 and calm_legs:
-        return Kind("sit down" if sat > 0 else "stand up")
-    return Kind("sit") if cues.seated > 0.6 else None
+        return Kind("idle", "lying") if calm else Kind("motion")
+    if cues.seated > 0.6 and calm:
+        return Kind("idle", "seated")
+    return Kind("idle", "crouched") if cues.low > 0.9 and calm else None
 
 
 def _gait(cues: Cues) -> Kind | None:
@@ -68,28 +65,12 @@ def _gait(cues: Cues) -> Kind | None:
     return Kind("walk", way) if cues.scissor > 3 * cues.together else None
 
 
-def _legs(cues: Cues) -> Kind | None:
-    if max(cues.left_kick, cues.right_kick) > 0.05 and cues.knee_up < 4 * (
-        cues.left_kick + cues.right_kick
-    ):
-        return Kind("kick", side=_side(cues.left_kick, cues.right_kick))
-    if cues.leaping > 0.1 or (cues.leaping > 0.05 and cues.together > 0.15):
-        return Kind("jump")
-    if cues.airborne > 0.12:
-        return Kind("hop")
-    if cues.low > 0.3 and cues.bent < 0.5:
-        return Kind("crouch")
-    if abs(cues.climb) > 0.1 and cues.knee_up > 0.15 and abs(cues.each(cues.climb)) > 0.3:
-        return Kind("climb", "up" if cues.climb > 0 else "down")
-    return Kind("leg lift") if cues.knee_up > 0.2 else None
-
-
-def _trunk(cues: Cues) -> Kind | None:
+def _legs_and_trunk(cues: Cues) -> Kind | None:
+    if cues.knee_up > 0.2:
+        return Kind("leg lift")
     if cues.bent > 0.2:
         return Kind("bend")
-    if cues.leaning > 0.3:
-        return Kind("lean")
-    return Kind("twist") if cues.twisting > 0.6 and cues.travel < 0.2 else None
+    return Kind("lean") if cues.leaning > 0.3 else None
 
 
 def _turn(cues: Cues) -> Kind | None:

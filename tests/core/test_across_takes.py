@@ -27,8 +27,8 @@ def tones(*hertz):
 def test_the_same_motion_is_linked_whatever_each_take_called_it():
     first = edits.rename_class(segmented(1, FIRST), "walk", "walk C")
     linked = link([first, segmented(2, SECOND)])
-    assert labels(linked[0].actions) == ["walk", "jump", "arm action right"]
-    assert labels(linked[1].actions) == ["arm action right", "crouch", "walk"]
+    assert labels(linked[0].actions) == ["walk", "jump", "wave right"]
+    assert labels(linked[1].actions) == ["wave right", "squat", "walk"]
 
 
 def test_tables_are_linked_by_their_motion_not_by_their_names():
@@ -48,15 +48,15 @@ def test_a_large_library_links_as_a_small_one_does():
 
 
 def vocabulary():
-    named = edits.rename_class(segmented(1, FIRST), "arm action right", "hello")
-    return Vocabulary.learn([edits.rename_class(named, "jump", "crouch")])
+    named = edits.rename_class(segmented(1, FIRST), "wave right", "hello")
+    return Vocabulary.learn([edits.rename_class(named, "jump", "squat")])
 
 
 def test_a_vocabulary_names_what_it_knows_and_lends_no_name_to_the_rest():
     found = takecut.segment(sample(2, SECOND, bones=41)[0], vocabulary=vocabulary())
     hello, squat, walk = labels(found.actions)
     assert (hello, walk) == ("hello", "walk")
-    assert squat.startswith("crouch ")  # the vocabulary's "crouch" is a jump
+    assert squat.startswith("squat ")  # the vocabulary's "squat" is a jump
     assert "hello" in labels(found.moves)
     assert "hello" in labels(edits.with_detail(found, 1).actions)
 

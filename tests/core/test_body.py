@@ -72,15 +72,13 @@ def test_fingers_do_not_outvote_the_body(bones, idle_frames):
 
 def test_a_mirrored_take_waves_the_other_arm():
     take = sample()[0]
-    assert (
-        "arm action left" in takecut.segment(replace(take, values=take.values * [-1, 1, 1])).classes
-    )
+    assert "wave left" in takecut.segment(replace(take, values=take.values * [-1, 1, 1])).classes
 
 
 def test_a_walk_on_the_spot_is_still_a_walk():
     take = sample(0, (("walk", 8.0), ("squat", 6.0), ("run", 6.0)))[0]
     in_place = replace(take, values=take.values - take.values[:, :1] * [1, 0, 1])
-    assert takecut.segment(in_place).classes == ("walk", "crouch", "run")
+    assert takecut.segment(in_place).classes == ("walk", "squat", "run")
 
 
 def test_a_rig_without_limbs_gets_cuts_and_plain_names():

@@ -11,7 +11,7 @@ from takecut.values.segment import HOLD
 from tests.core.samples import labels, sample, segmented, starts
 from tests.real_data import DATA, needs_real_data
 
-NAMES = {"squat": "crouch", "wave": "arm action right"}
+NAMES = {"wave": "wave right"}
 
 
 @pytest.mark.parametrize("seed", range(3))
