@@ -1,7 +1,8 @@
-"""Long work as a generator of short steps, and the add-on's only thread.
+"""Long work as a generator of short steps, and the thread that does its computing.
 
 A job reads and writes Blender's data on the main thread and yields often. It hands plain values to
-`in_background` for everything else. Closing the generator cancels the job.
+`in_background` for everything else. Closing the generator cancels the job. Each call has a thread
+of its own, which ends with it, as do the pools that core starts from there.
 """
 
 import threading
@@ -9,15 +10,13 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ...core.values import Cancelled, Progress
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 Result = TypeVar("Result")
+
+_THREAD_NAME = "takecut job"
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,15 @@ def finish(steps: Steps[Result]) -> Result:
 
 
 def in_background(text: str, work: Callable[[Progress], Result]) -> Steps[Result]:
-    """Run `work`, which must not touch bpy, on the worker thread."""
+    """Run `work`, which must not touch bpy, on a thread that is gone when this returns.
+
+    Cancelling does not wait, since a kernel that is being compiled would freeze the window. The
+    thread then ends at the work's next report of progress, and the next job waits for that.
+    """
     cancelled = threading.Event()
     done = 0.0
+    results: list[Result] = []
+    errors: list[BaseException] = []
 
     def progress(share: float) -> None:
         nonlocal done
@@ -61,14 +66,24 @@ def in_background(text: str, work: Callable[[Progress], Result]) -> Steps[Result
             raise Cancelled
         done = share
 
-    future = _worker().submit(work, progress)
+    def run() -> None:
+        try:
+            results.append(work(progress))
+        except BaseException as error:
+            errors.append(error)
+
+    while _threads():
+        yield Status(text, done, waiting=True)
+    thread = threading.Thread(target=run, name=_THREAD_NAME)
     try:
-        while not future.done():
+        thread.start()
+        while thread.is_alive():
             yield Status(text, done, waiting=True)
-        return future.result()
     finally:
         cancelled.set()
-        future.cancel()
+    if errors:
+        raise errors.pop()
+    return results.pop()
 
 
 def guarded(steps: Steps[Result], check: Callable[[], None]) -> Steps[Result]:
@@ -86,13 +101,9 @@ def guarded(steps: Steps[Result], check: Callable[[], None]) -> Steps[Result]:
 
 def shut_down() -> None:
     """Wait for cancelled work to end. Blender cannot unload code that a thread still runs."""
-    if _worker.cache_info().currsize:
-        _worker().shutdown()
-        _worker.cache_clear()
+    for thread in _threads():
+        thread.join()
 
 
-@cache
-def _worker() -> "Executor":
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(max_workers=1, thread_name_prefix="takecut")
+def _threads() -> list[threading.Thread]:
+    return [thread for thread in threading.enumerate() if thread.name == _THREAD_NAME]
