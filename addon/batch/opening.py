@@ -9,12 +9,13 @@ from pathlib import Path
 import bpy
 
 from ...core.cli import Stored, read_file
-from ...core.formats import BLENDER_SUFFIXES, read_bvh
+from ...core.formats import BLENDER_SUFFIXES, VIDEO_SUFFIXES, read_bvh
 from ...core.values import Progress, TakecutError
 from ..blender import versions
 from ..blender.bundled import bundled
 from ..blender.jobs import finish
 from ..reading.take import read
+from ..reading.video import read_video
 from ..state import store
 from ..state.source import TakeSource, find_source, sources_in_file
 from ..state.timing import scene_fps
@@ -40,7 +41,10 @@ def quietly(doing: str) -> Iterator[None]:
 
 
 def read_input(path: Path, progress: Progress, fps: float | None, action: str) -> Stored:
-    """Read any input. What `takecut segment` can read is read its way, for the same cuts."""
+    """Read any input. BVH files and tables are read as by `takecut segment`, for the same cuts."""
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        take = read_video(path, progress)
+        return replace(take, fps=fps or take.fps), None
     if path.suffix.lower() not in BLENDER_SUFFIXES:
         return read_file(path, progress, fps, action)
 

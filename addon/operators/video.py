@@ -8,8 +8,8 @@ import bpy
 from bpy.types import Context
 
 from ... import core
-from ...core.formats import read_take
 from ...core.values import Progress, Settings, TakecutError, part
+from .. import reading
 from ..blender import versions
 from ..blender.jobs import Steps, in_background
 from ..state.timing import Clock, Grid
@@ -57,8 +57,7 @@ def active_video(context: Context) -> Video:
 
 
 def _marks(video: Video, settings: Settings, progress: Progress) -> list[markers.Mark]:
-
-    take = read_take(video.path, part(progress, 0, 0.9))
+    take = reading.read_video(video.path, part(progress, 0, 0.9))
     clock = Clock(Grid(video.start, video.length / take.frames, take.frames))
     start, end = clock.source_range(round(video.first), round(video.end) - 1)
     settings = replace(settings, start_frame=start, end_frame=end)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .results import from_json, read_result, to_csv, to_json
     from .table import read_table
     from .timing import rate_of
-    from .video import read_video
+    from .video import frame_size, read_video, video_take
     from .vocabulary import read_vocabulary, vocabulary_to_json
 
 __getattr__ = lazy_names(
@@ -30,17 +30,19 @@ __getattr__ = lazy_names(
         ".results": "from_json read_result to_csv to_json",
         ".table": "read_table",
         ".timing": "rate_of",
-        ".video": "read_video",
+        ".video": "frame_size read_video video_take",
         ".vocabulary": "read_vocabulary vocabulary_to_json",
     },
 )
 __all__ = [
     "BLENDER_SUFFIXES",
     "SUFFIXES",
+    "VIDEO_SUFFIXES",
     "Animation",
     "Bvh",
     "bvh_text",
     "follow_csv",
+    "frame_size",
     "from_csv",
     "from_json",
     "holds_labels",
@@ -60,6 +62,7 @@ __all__ = [
     "safe_name",
     "to_csv",
     "to_json",
+    "video_take",
     "vocabulary_to_json",
     "with_animations",
     "write_atomically",

@@ -1,6 +1,6 @@
 """A video file as a take: decoded by PyAV, one small grey frame at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,11 +32,26 @@ def read_video(path: Path, progress: Progress = ignore) -> Take:
             try:
                 with av.open(file, "r", container_options=_CONTAINERS) as container:
                     fps = _rate(container)
-                    series = video_series(_grey_frames(container, fps, progress), fps)
+                    return video_take(path.stem, _grey_frames(container, fps, progress), fps)
             except av.FFmpegError as error:
                 raise TakecutError(f"not a video that can be decoded: {error.strerror}") from None
+
+
+def frame_size(frames: int, width: int, height: int) -> tuple[int, int]:
+    """Return the width and height to which a decoder shrinks a video of this length and size.
+
+    Raises:
+        TakecutError: The video is too long.
+    """
+    check_size(frames, WORDS)
+    scale = (PIXELS / (width * height)) ** 0.5
+    return max(8, round(width * scale)), max(8, round(height * scale))
+
+
+def video_take(name: str, frames: Iterable[Image], fps: float) -> Take:
+    """Return the take of any decoder's frames: grey, of `frame_size`, and evenly spaced in time."""
     names = tuple(f"word {number + 1}" for number in range(WORDS))
-    return Take(series, fps, names=names, name=path.stem)
+    return Take(video_series(frames, fps), fps, names=names, name=name)
 
 
 def _rate(container: "InputContainer") -> float:
@@ -54,11 +69,8 @@ def _grey_frames(container: "InputContainer", fps: float, progress: Progress) ->
     stream = container.streams.video[0]
     stream.thread_type = "AUTO"
     expected = stream.frames or round((container.duration or 0) / 1e6 * fps)
-    check_size(expected, WORDS)
     scaler, size = VideoReformatter(), None
     for number, frame in enumerate(container.decode(stream)):
         progress(min(number / expected, 1.0) if expected else 0.0)
-        if size is None:
-            scale = (PIXELS / (frame.width * frame.height)) ** 0.5
-            size = max(8, round(frame.width * scale)), max(8, round(frame.height * scale))
+        size = size or frame_size(expected, frame.width, frame.height)
         yield scaler.reformat(frame, *size, "gray", interpolation="AREA").to_ndarray()
