@@ -1,7 +1,6 @@
 """The command line. Each command loads what it needs when it runs, so `--help` answers at once."""
 
 import argparse
-import io
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from ..batch.split import SplitBvh, clips_folder
 from ..values.errors import TakecutError
 from ..values.lazy import lazy_names
 from . import sample, score, vocabulary
-from .console import complain, say
+from .console import complain, say, set_up_streams
 from .segment import Command
 
 if TYPE_CHECKING:
@@ -40,8 +39,7 @@ def main(arguments: Sequence[str] | None = None, segmenter: Command | None = Non
     """Run `takecut` and return its exit code. Blender gives a `segmenter` that can do more."""
     if arguments is None:  # run as a program, not called by one
         tune_process()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every name
+    set_up_streams()
     segmenter = segmenter or Command()
     parser = _parser(segmenter)
     try:

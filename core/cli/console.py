@@ -1,5 +1,7 @@
 """What the command line shows: a progress bar on a terminal, and plain lines elsewhere."""
 
+import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -7,6 +9,18 @@ from typing import TextIO
 
 from ..values.errors import GIVE_RATE
 from ..values.progress import Progress, ignore
+
+
+def set_up_streams() -> None:
+    """Write UTF-8 to files and pipes, unless PYTHONIOENCODING says otherwise.
+
+    Windows would use a code page there, which holds the names of one language only. A terminal
+    keeps its encoding, and shows an escape for a character that it lacks.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
 
 
 def say(line: str, file: TextIO | None = None) -> None:

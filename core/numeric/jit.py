@@ -5,9 +5,11 @@ another file.
 """
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 
@@ -15,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 # Not `fastmath=True`: that assumes no infinities, and log-probabilities have them.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_EXTENDED = "\\\\?\\"
 
 
 def kernel(function: Function) -> Function:
@@ -25,10 +28,20 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     usual = config.CACHE_DIR
     if folder := os.environ.get("TAKECUT_CACHE"):
-        # Code cached under one import name fails under another, such as the add-on's.
-        config.CACHE_DIR = str(Path(folder, __package__))
+        config.CACHE_DIR = _cache_folder(folder)
     try:
         compiled = numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")
         return cast(Function, compiled(function))
     finally:
         config.CACHE_DIR = usual
+
+
+def _cache_folder(root: str) -> str:
+    """Return the folder for this import name, since code cached under one fails under another.
+
+    Numba adds about 110 characters, and Windows allows a path 260 unless it is in extended form.
+    """
+    folder = os.path.abspath(Path(root, f"{crc32(__name__.encode()):08x}"))  # noqa: PTH100
+    if sys.platform != "win32" or folder.startswith(_EXTENDED):
+        return folder
+    return _EXTENDED + (f"UNC{folder[1:]}" if folder.startswith("\\") else folder)

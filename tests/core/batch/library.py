@@ -18,7 +18,7 @@ def write_takes(folder, *names):
     paths = [folder / name for name in names]
     for seed, path in enumerate(paths):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text_of(seed))
+        path.write_bytes(text_of(seed).encode())
     return paths
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tomllib
@@ -27,6 +28,19 @@ def test_help_loads_no_numpy():
     code = "import sys, takecut.cli as c; c.main(['segment', '-h']); exit('numpy' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "--min-seconds S" in done.stdout
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):
+    write_takes(tmp_path, "歩く.bvh")
+    (tmp_path / "走る.bvh").write_text("no take")
+    code = "import sys, takecut.cli as c\n"
+    code += "for stream in sys.stdout, sys.stderr: stream.reconfigure(encoding='cp1252')\n"
+    code += "c.main(['segment', '.', '--out', 'out', '--jobs', '1'])"
+    unchosen = os.environ | {"PYTHONIOENCODING": ""}
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, env=unchosen, capture_output=True
+    )
+    assert "歩く.csv" in done.stdout.decode() and "走る.bvh" in done.stderr.decode()
 
 
 def test_the_version_is_the_packages_and_the_extensions(takecut):
