@@ -9,6 +9,12 @@ from pathlib import Path
 BUILD = Path(__file__).parents[2] / "build.py"
 
 
+def build(*arguments):
+    """Run build.py, and return the files that it wrote."""
+    printed = subprocess.check_output([sys.executable, BUILD, *arguments], text=True)
+    return [Path(line) for line in printed.splitlines()]
+
+
 @dataclass(frozen=True)
 class Blender:
     executable: str
@@ -31,18 +37,23 @@ class Blender:
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             timeout=400,
         )
         assert done.returncode == 0, done.stdout
         return done.stdout
 
+    def evaluate(self, expression):
+        """Return what an expression prints as, with `sys` and `bpy` at hand."""
+        script = f"import sys, bpy; print('answer:', {expression})"
+        output = self.run("-b", "--python-exit-code", "1", "--python-expr", script)
+        return output.split("answer: ")[1].splitlines()[0]
+
     def install(self, enable=True):
         """Build the zip for this Blender's Python, and install it."""
-        ask = "import sys; print('python=%d.%d' % sys.version_info[:2])"
-        python = self.run("-b", "--python-expr", ask).split("python=")[1].split()[0]
-        build = [sys.executable, BUILD, "--python", python, "--out", self.profile]
-        archive = subprocess.check_output(build, text=True).splitlines()[-1]
+        python = self.evaluate("'%d.%d' % sys.version_info[:2]")
+        [archive] = build("--python", python, "--out", self.profile)
         options = ["--repo", "user_default", *(["--enable"] if enable else [])]
         self.run("--command", "extension", "install-file", *options, archive)
         return self

@@ -1,45 +1,46 @@
 """The built zip in the real executable: under -b, and in the window with simulated events."""
 
+import os
 import subprocess
-import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
-from .executable import BUILD
+from tests.core.video import films
+
+from .executable import build
 
 HERE = Path(__file__).parent
 
-IN_THE_BACKGROUND = """
-import sys, bpy
-assert not {{"numpy", "numba"}} & set(sys.modules), "enabling must stay quick"
-bpy.ops.import_anim.bvh(filepath={take!r})
-assert bpy.ops.takecut.segment() == {{"FINISHED"}}
-[track] = bpy.context.object.animation_data.nla_tracks
-assert len(track.strips) == len(bpy.context.scene.timeline_markers) > 2
-print("numba is in", sys.modules["numba"].__file__)
-"""
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    frames, _ = films.puppet([("walk", 5.0), ("squat", 5.0)])
+    return films.write(tmp_path_factory.mktemp("film") / "歩く.mp4", frames)
 
 
-def test_every_platforms_zip_is_valid(bare_blender, tmp_path):
-    subprocess.run([sys.executable, BUILD, "--all", "--out", tmp_path], check=True)
-    zips = list(tmp_path.iterdir())
-    assert len(zips) == 9
-    for archive in zips:
-        assert "Success" in bare_blender.run("--command", "extension", "validate", archive)
-        with zipfile.ZipFile(archive) as opened:
-            wheels = {Path(n).name.split("-")[0] for n in opened.namelist() if n.endswith(".whl")}
-        assert {"numba", "llvmlite", "scipy"} <= wheels and "numpy" not in wheels
-        archive.unlink()
+def test_it_segments_in_the_background_with_its_own_wheels(blender, take, film):
+    script = "--python-exit-code", "1", "--python", HERE / "installed.py"
+    assert "all is well" in blender.run("-b", *script, "--", take, film, "auto")
 
 
-def test_it_segments_in_the_background_with_its_own_wheels(blender, take):
-    script = IN_THE_BACKGROUND.format(take=str(take))
-    output = blender.run("-b", "--python-exit-code", "1", "--python-expr", script)
-    assert f"numba is in {blender.profile}" in output
-    kernels = list(blender.profile.rglob("*.nbi"))
-    assert kernels and all(".user" in path.parts for path in kernels)
+def test_the_windows_zip_works_for_a_user_with_a_japanese_name(take, film, tmp_path):
+    """TAKECUT_WINE names a Windows Python 3.11 under Wine, with bpy and numpy only."""
+    if "TAKECUT_WINE" not in os.environ:
+        pytest.skip("`.ci/platforms wine-zip` runs this")
+    [archive] = build("--platform", "windows-x64", "--python", "3.11", "--out", tmp_path)
+    profile = tmp_path / "山田 太郎"
+    profile.mkdir()
+    arguments = "--zip", f"Z:{archive}", f"Z:{take}", f"Z:{film}", "auto", "gp-hsmm", "ts-wmcs"
+    inherited = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "TAKECUT_CACHE")}
+    done = subprocess.run(
+        [os.environ["TAKECUT_WINE"], f"Z:{HERE / 'installed.py'}", "--", *arguments],
+        env=inherited | {"BLENDER_USER_RESOURCES": f"Z:{profile}"},
+        input=b"",
+        capture_output=True,
+    )
+    assert b"all is well" in done.stdout, (done.stdout + done.stderr).decode(errors="replace")
+    assert f"{film.name}: ".encode() in done.stdout
 
 
 @pytest.fixture(scope="module")
