@@ -48,7 +48,7 @@ class BlenderOutputs:
         if self.export:
             with quietly("export its clips"):
                 folder = clips_folder(out, segmentation)
-                files = export_clips(source, folder, self.export, self.one_file)
+                files = export_clips(segmented, folder, self.export, self.one_file).paths
             if self.one_file:  # named after the action, which may be called "Take 001"
                 files[0].replace(folder / f"{segmentation.take}.{self.export}")
 

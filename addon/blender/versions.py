@@ -6,7 +6,18 @@ Slots came with 4.4. Before that, `slot` is always None.
 from collections.abc import Sequence
 
 import bpy
-from bpy.types import Action, AnimData, FCurve, NlaStrip, Object, PoseBone, Scene, bpy_struct
+from bpy.types import (
+    ID,
+    Action,
+    ActionGroup,
+    AnimData,
+    FCurve,
+    NlaStrip,
+    Object,
+    PoseBone,
+    Scene,
+    bpy_struct,
+)
 
 Slot = bpy_struct | None
 
@@ -20,6 +31,26 @@ def slot_of(player: AnimData | NlaStrip) -> Slot:
 
 def slots(action: Action) -> Sequence[Slot]:
     return list(action.slots) if HAS_SLOTS else [None]
+
+
+def likely_slot(action: Action, owner: Object) -> Slot:
+    """Return an action's only slot for objects, or else the one that is named after `owner`."""
+    if not HAS_SLOTS:
+        return None
+    suitable = [s for s in action.slots if s.target_id_type in ("OBJECT", "UNSPECIFIED")]
+    return next((s for s in suitable if len(suitable) == 1 or s.name_display == owner.name), None)
+
+
+def slot_names(action: Action) -> list[str]:
+    return [slot.name_display for slot in action.slots] if HAS_SLOTS else []
+
+
+def groups(action: Action) -> Sequence[ActionGroup]:
+    """Return the channel groups of all an action's slots."""
+    if not HAS_SLOTS:
+        return list(action.groups)
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [group for bag in bags for group in bag.groups]
 
 
 def handle(slot: Slot) -> int:
@@ -50,13 +81,19 @@ def fcurves(action: Action, slot: Slot) -> Sequence[FCurve]:
     return [fcurve for bag in bags if bag for fcurve in bag.fcurves]
 
 
-def new_action(name: str, owner: Object) -> tuple[Action, Slot]:
+def has_fcurve(action: Action, data_path: str) -> bool:
+    """Look a curve up in an action that `new_action` made."""
+    holder = action.layers[0].strips[0].channelbags[0] if HAS_SLOTS else action
+    return holder.fcurves.find(data_path) is not None
+
+
+def new_action(name: str, owner: ID) -> tuple[Action, Slot]:
     """Make an empty action with a slot for `owner`, without assigning it."""
     action = bpy.data.actions.new(name)
     if not HAS_SLOTS:
-        action.id_root = "OBJECT"
+        action.id_root = owner.id_type
         return action, None
-    slot = action.slots.new("OBJECT", owner.name)
+    slot = action.slots.new(owner.id_type, owner.name)
     action.layers.new("Layer").strips.new(type="KEYFRAME").channelbags.new(slot)
     return action, slot
 

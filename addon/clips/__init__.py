@@ -1,6 +1,7 @@
 """Make Clips and Export Clips. The names here load numpy on first use.
 
-keyed_take (an action, as core sees it) -> core.clips -> library (actions) -> export
+take (as core sees it) -> recipe -> core.clips -> making -> library (actions)
+                                               -> performance -> writers, on a stage
 """
 
 from typing import TYPE_CHECKING

@@ -1,41 +1,66 @@
 """Export Clips: which clips go in which files."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.formats import name_key, replacing, safe_name
 from ...core.values import TakecutError
-from ..state.source import TakeSource
-from .library import clips_of
+from ..state.store import Segmented
+from .character import Character
+from .performance import Performance, performances
 from .writers import WRITERS
 
 
+@dataclass(frozen=True)
+class Exported:
+    """The files written, and the names of the edited clips that were left out as out of date."""
+
+    paths: list[Path]
+    left_out: list[str]
+
+
 def export_clips(
-    source: TakeSource,
+    segmented: Segmented,
     folder: Path,
     kind: str = "glb",
     one_file: bool = True,
     overwrite: bool = False,
-) -> list[Path]:
-    """Write a take's clips, and return the files. If one cannot be written, none is.
+) -> Exported:
+    """Write a take's clips as the scene plays them now. If one file cannot be written, none is.
 
     Args:
-        source: A take of which clips have been made.
+        segmented: A take of which clips have been made.
         folder: Where the files go. It is made if need be.
         kind: "glb", "fbx" or "bvh".
         one_file: Put all clips in a file named after the take; a BVH file holds only one.
         overwrite: Replace files that exist.
     """
-    clips = clips_of(source)
-    if not clips:
-        raise TakecutError(f"'{source.action.name}' has no clips: make them first")
-    if one_file and kind != "bvh":
-        if len({action.takecut_clip.rate for action in clips}) > 1:
+    character = Character(segmented, dressed=kind != "bvh")
+    clips, left_out = performances(segmented, character)
+    name = segmented.source.name if one_file else None
+    return Exported(write_clips(clips, character, folder, kind, name, overwrite), left_out)
+
+
+def write_clips(
+    clips: Sequence[Performance],
+    character: Character,
+    folder: Path,
+    kind: str,
+    name: str | None,
+    overwrite: bool,
+) -> list[Path]:
+    """Write clips of any takes on one character: in a file of this `name`, or else one each."""
+    if len({clip.name for clip in clips}) < len(clips):
+        raise TakecutError("two clips would have the same name: make them again")
+    if name and kind != "bvh":
+        if len({round(clip.rate, 3) for clip in clips}) > 1:
             raise TakecutError("the clips' rates differ: make them again, or write a file per clip")
-        groups = [(source.action.name, clips)]
+        groups = [(name, clips)]
     else:
-        groups = [(action.name, [action]) for action in clips]
-    paths = [folder / f"{safe_name(name)}.{kind}" for name, _ in groups]
+        groups = [(clip.name, [clip]) for clip in clips]
+    paths = [folder / f"{safe_name(stem)}.{kind}" for stem, _ in groups]
     if len({name_key(path.name) for path in paths}) < len(paths):
         raise TakecutError("two clips have names that would make the same file: rename one")
     if not overwrite and (present := [path for path in paths if path.exists()]):
@@ -44,6 +69,5 @@ def export_clips(
         partials = [stack.enter_context(replacing(path)) for path in paths]
         for partial in partials:
             partial.touch()  # An exporter would answer a closed folder with a traceback.
-        files = {partial: actions for partial, (_, actions) in zip(partials, groups, strict=True)}
-        WRITERS[kind](files, source.armature)
+        WRITERS[kind](dict(zip(partials, (some for _, some in groups), strict=True)), character)
     return paths

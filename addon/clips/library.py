@@ -8,18 +8,20 @@ from uuid import uuid4
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, IntVectorProperty, StringProperty
-from bpy.types import Action, NlaTrack, Object, PropertyGroup
+from bpy.types import Action, FCurve, FCurveKeyframePoints, NlaTrack, Object, PropertyGroup
 
 from ...core.values import TakecutError
 from ..blender import versions
-from ..blender.keying import CONSTANT, LINEAR, set_keys
+from ..blender.keying import CONSTANT, LINEAR, points_of, set_keys
 from ..blender.nla import remove_track
 from ..state.source import TakeSource
 
 if TYPE_CHECKING:
-    from .keyed_take import ClipCurve
+    from .take import ClipCurve
 
 VERSION = 1
+_NEW_KEY = {"type": 0, "easing": 0, "handle_left_type": 4, "handle_right_type": 4}
+"""A keyframe with automatic easing and clamped handles, as `foreach_get` spells it."""
 _STRIP_EXTRAS = (
     "blend_in",
     "blend_out",
@@ -43,6 +45,13 @@ class TakecutClip(PropertyGroup):
     speed: FloatProperty(default=-1, description="Over the ground in units a second, or -1")
     score: FloatProperty(default=-1, description="How well its ends matched as a loop, or -1")
     checksum: StringProperty(description="Of the clip as it was made")
+    form: StringProperty(description="A checksum of its channels' names and settings, as made")
+    made_name: StringProperty(description="The name that it was given")
+    recipe: StringProperty(description="What was asked for, as JSON")
+    origin: StringProperty(description="Changes with its segment's cuts, name and keys")
+    plan: StringProperty(description="A checksum of the origins of all that were made with it")
+    is_baked: BoolProperty(description="It holds the evaluated pose, not the take's own keys")
+    is_placeholder: BoolProperty(description="It is no clip, but stands for a rig's missing action")
     is_rest: BoolProperty(description="It is no clip, but names the channels that the take lacks")
 
 
@@ -63,8 +72,20 @@ def replaceable(source: TakeSource) -> list[Action]:
         if _is_clip_of(action, source)
         and not action.library
         and action.users == (action in stashed) + action.use_fake_user
-        and action.takecut_clip.checksum == _checksum(action)
+        and is_as_made(action)
     ]
+
+
+def is_as_made(action: Action) -> bool:
+    """Whether the user has changed nothing in a clip. 0.1.0 did not record a clip's form."""
+    record = action.takecut_clip
+    fcurves = [f for slot in versions.slots(action) for f in versions.fcurves(action, slot)]
+    return bool(
+        record.checksum == str(_outline(action) + sum(map(_curve_checksum, fcurves)))
+        and record.form in ("", _form(action))
+        and not any(group.mute or group.lock for group in versions.groups(action))
+        and all(map(_is_plain, fcurves))
+    )
 
 
 def remove(armature: Object, actions: Iterable[Action]) -> None:
@@ -76,11 +97,16 @@ def remove(armature: Object, actions: Iterable[Action]) -> None:
     bpy.data.batch_remove(doomed)
 
 
-def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[ClipCurve]") -> None:
-    """Key each curve at every frame from 0, or at both ends if it never changes."""
+def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[ClipCurve]") -> int:
+    """Give an action these curves, and return their checksum for `seal`."""
+    checksum = 0
     for curve in curves:
         fcurve = versions.new_fcurve(action, slot, curve.path, curve.index, curve.group)
-        set_keys(fcurve, curve.points, CONSTANT if curve.steps else LINEAR)
+        interpolation = CONSTANT if curve.steps else LINEAR
+        set_keys(fcurve, curve.points, interpolation)
+        kinds = array("i", [interpolation]) * len(curve.points)
+        checksum += zlib.crc32(kinds, zlib.crc32(curve.points.tobytes()))
+    return checksum
 
 
 def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> None:
@@ -90,18 +116,19 @@ def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> 
             marker.frame, marker.select = frame, False
 
 
-def seal(action: Action, source: TakeSource) -> None:
+def seal(action: Action, source: TakeSource, keys_checksum: int) -> None:
     """Record that an action, as it is now, is a clip that Takecut made of this take."""
     record, take = action.takecut_clip, source.action.takecut_clip
     take.key, take.owner = _key(source.action) or uuid4().hex, source.action.name
     record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
-    record.checksum = _checksum(action)
+    record.checksum, record.form = str(_outline(action) + keys_checksum), _form(action)
+    record.made_name = action.name
 
 
-def stash(armature: Object, action: Action, mute: bool = True) -> None:
+def stash(armature: Object, action: Action) -> None:
     """Put a clip on a track of its own, which is how exporters find it."""
     track = armature.animation_data.nla_tracks.new()
-    track.name, track.mute, track.select = action.name, mute, False
+    track.name, track.mute, track.select = action.name, True, False
     strip = track.strips.new(action.name, int(action.frame_range[0]), action)
     versions.assign(strip, action, versions.slots(action)[0])
     strip.name, strip.select = action.name, False
@@ -139,8 +166,8 @@ def _is_untouched(track: NlaTrack) -> bool:
     return bool(track.name == strip.action.name and ends == 2 * tuple(strip.action.frame_range))
 
 
-def _checksum(action: Action) -> str:
-    """Cover all that a user might change and miss: name, keys, range, markers and asset data."""
+def _outline(action: Action) -> int:
+    """Return a checksum of a clip's name, range, markers, custom properties and asset data."""
     asset = action.asset_data
     state = [
         (action.name, action.use_fake_user, action.use_cyclic, *action.frame_range),
@@ -149,13 +176,30 @@ def _checksum(action: Action) -> str:
         asset and (asset.catalog_id, asset.description, asset.author, asset.tags.keys()),
         *filter(None, (asset.copyright, asset.license) if asset else ()),
     ]
-    checksum = zlib.crc32(repr(state).encode())
-    for slot in versions.slots(action):
-        for fcurve in versions.fcurves(action, slot):
-            keys = fcurve.keyframe_points
-            points, kinds = array("f", bytes(8 * len(keys))), array("i", bytes(4 * len(keys)))
-            keys.foreach_get("co", points)
-            keys.foreach_get("interpolation", kinds)
-            extras = len(fcurve.modifiers) + fcurve.mute + (fcurve.extrapolation != "CONSTANT")
-            checksum += zlib.crc32(kinds, zlib.crc32(points, extras))
-    return str(checksum)
+    return zlib.crc32(repr(state).encode())
+
+
+def _form(action: Action) -> str:
+    """Return a checksum of its slots, and of how many channels it has in which groups."""
+    groups = [(len(group.channels), group.color_set) for group in versions.groups(action)]
+    names = {group.name for group in versions.groups(action)}
+    return str(zlib.crc32(repr((versions.slot_names(action), groups, sorted(names))).encode()))
+
+
+def _curve_checksum(fcurve: FCurve) -> int:
+    kinds = _of_keys(fcurve.keyframe_points, "interpolation")
+    return zlib.crc32(kinds, zlib.crc32(points_of(fcurve)))
+
+
+def _is_plain(fcurve: FCurve) -> bool:
+    """Whether a curve and its keys have the settings that new ones have."""
+    if fcurve.mute or fcurve.lock or fcurve.modifiers or fcurve.extrapolation != "CONSTANT":
+        return False
+    keys = fcurve.keyframe_points
+    return all(_of_keys(keys, name).count(new) == len(keys) for name, new in _NEW_KEY.items())
+
+
+def _of_keys(keys: FCurveKeyframePoints, name: str) -> "array[int]":
+    values = array("i", bytes(4 * len(keys)))
+    keys.foreach_get(name, values)
+    return values

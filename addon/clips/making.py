@@ -1,20 +1,21 @@
 """Make Clips: each segment as an action of its own."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import bpy
 from bpy.types import Action, Scene
 
-from ...core.clips import Clip, foot_plants, is_plain, plan_clips, speed_of
+from ...core.clips import foot_plants, is_plain, speed_of
+from ...core.values import TakecutError
 from ..blender import versions
 from ..state import rest
 from ..state.store import Segmented
 from ..state.timing import scene_fps
 from . import library
-from .keyed_take import ClipCurve, KeyedTake
+from .recipe import Planned, Recipe, digest
 from .root_bone import added_root
 from .settings import ClipRequest
+from .take import ClipTake
 
 FOOT_MARKERS = ("plant.L", "plant.R")
 _ROOT = "root"
@@ -26,11 +27,8 @@ def make_clips(
     """Make and stash a take's clips, in place of those from before that are as they were made."""
     request = request or ClipRequest()
     settings, armature = request.settings, segmented.source.armature
-    take = KeyedTake(segmented)
-    rooted = request.use_root_bone or settings.root_bone
-    if rooted or request.foot_plants or settings.loops != "none" or settings.root_motion != "keep":
-        take.check_keys_lead()
-    if not rooted:
+    take = ClipTake(segmented)
+    if not (request.use_root_bone or settings.root_bone):
         return _make(segmented, scene, request, take)
 
     def under(root: str) -> ClipRequest:
@@ -41,57 +39,61 @@ def make_clips(
     if above or settings.root_bone in armature.data.bones:
         return _make(segmented, scene, under(settings.root_bone or above[0]), take)
     with added_root(armature, settings.root_bone or _ROOT, take.y_up) as root:
-        return _make(segmented, scene, under(root), KeyedTake(segmented))
+        return _make(segmented, scene, under(root), ClipTake(segmented))
 
 
-def _make(
-    segmented: Segmented, scene: Scene, request: ClipRequest, take: KeyedTake
-) -> list[Action]:
+def _make(segmented: Segmented, scene: Scene, request: ClipRequest, take: ClipTake) -> list[Action]:
     source, segmentation = segmented.source, segmented.segmentation
     rate = request.settings.rate or round(scene_fps(scene), 3)
     settings = replace(request.settings, rate=rate)
-    # Until a guessed capture rate is confirmed, clips play as fast as the take does now.
-    playing = scene_fps(scene) / abs(segmented.clock.step)
-    step = playing / rate if segmentation.fps_guessed else None
     spans = [(segment.start, segment.end) for segment in segmentation.segments]
     old = library.replaceable(source)
+    chosen: set[tuple[int, int]] = set()
     if settings.which == "chosen":
         chosen = {spans[index] for index in request.chosen}
         old = [action for action in old if tuple(action.takecut_clip.span) in chosen]
     taken = {action.name for action in bpy.data.actions} - {action.name for action in old}
-    clips = plan_clips(take.source, segmentation, settings, request.chosen, taken, step)
+    recipe = Recipe(settings, tuple(sorted((start + end) // 2 for start, end in chosen)))
+    plan = recipe.plan(take, scene, taken)
+    if not plan:
+        raise TakecutError("there is nothing to make clips of: no segment is chosen and included")
+    clips = [planned.clip for planned in plan]
+    curves, resting = take.curves(clips, settings)
 
-    made: list[Action] = []
+    made: dict[Action, int] = {}
     try:
-        for clip, curves in zip(clips, take.curves(clips, settings), strict=True):
-            action, slot = versions.new_action(f"{clip.name[:8]} (new)", source.armature)
-            made.append(action)
-            _fill(action, slot, clip, curves)
-            action.takecut_clip.span = spans[clip.index]
-            if clip.loop or not is_plain(clip, settings):
-                action.takecut_clip.speed = speed_of(take.source, clip) * take.unit
-            if request.foot_plants:
-                plants = foot_plants(take.source, clip)
-                library.add_markers(action, dict(zip(FOOT_MARKERS, plants, strict=True)))
+        for planned, own in zip(plan, curves, strict=True):
+            action, slot = versions.new_action(f"{planned.clip.name[:8]} (new)", source.armature)
+            made[action] = 0
+            made[action] = library.write_keys(action, slot, own)
+            _describe(action, planned, request, take)
     except BaseException:
-        bpy.data.batch_remove(made)
+        bpy.data.batch_remove(list(made))
         raise
     library.remove(source.armature, old)
-    rest.hold(source.armature, take.resting(made[0]))
-    for clip, action in zip(clips, made, strict=True):
+    rest.hold(source.armature, resting)
+    texts = recipe.text, digest(plan)
+    for clip, (action, checksum) in zip(clips, made.items(), strict=True):
         action.name = clip.name
+        action.takecut_clip.recipe, action.takecut_clip.plan = texts
         if request.mark_assets:
             action.asset_mark()
             for tag in (clip.label, "loop")[: 1 + bool(clip.loop)]:
                 action.asset_data.tags.new(tag, skip_if_exists=True)
-        library.seal(action, source)
+        library.seal(action, source, checksum)
         library.stash(source.armature, action)
-    return made
+    return list(made)
 
 
-def _fill(action: Action, slot: versions.Slot, clip: Clip, curves: Iterable[ClipCurve]) -> None:
-    library.write_keys(action, slot, curves)
+def _describe(action: Action, planned: Planned, request: ClipRequest, take: ClipTake) -> None:
+    clip, record = planned.clip, action.takecut_clip
     action.use_frame_range, action.frame_range = True, (0, len(clip.frames) - 1)
-    action.takecut_clip.rate = clip.rate
+    record.rate, record.span, record.origin = clip.rate, planned.span, planned.origin
+    record.is_baked, record["frames"] = bool(take.baked), clip.frames[clip.order].tolist()
     if clip.loop:
-        action.use_cyclic, action.takecut_clip.score = True, clip.loop.score
+        action.use_cyclic, record.score = True, clip.loop.score
+    if clip.loop or not is_plain(clip, request.settings):
+        record.speed = speed_of(take.source, clip) * take.unit
+    if request.foot_plants:
+        plants = foot_plants(take.source, clip)
+        library.add_markers(action, dict(zip(FOOT_MARKERS, plants, strict=True)))

@@ -1,68 +1,116 @@
-"""A scene that holds only a character, so that exporters see nothing else."""
+"""A scene that holds only a clean copy of a character, at rest, so that exporters see no more."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from uuid import uuid4
 
 import bpy
-from bpy.types import Object, Scene
+import numpy as np
+from bpy.types import ID, Object
 from mathutils import Matrix
 
-from ..reading.joints import parent_space
-from ..reading.stand_in import stand_ins
+from ...core.numeric import Poses, Rig
+from ..blender.temporary import Temporary
+from .character import Character, Part
+from .meshes import finished_mesh
+from .performance import Performance
+
+ARMATURE = "Armature"
+"""Godot binds clips by this node's name, and Unreal makes it a bone unless it has this one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The copies: an armature without constraints, and each mesh by its name."""
+
+    character: Character
+    armature: Object
+    meshes: dict[str, Object]
+    rig: Rig
+
+    def poses(self, clips: Sequence[Performance]) -> Poses:
+        """Return the object's and the bones' poses in these clips, end to end.
+
+        A bone that a clip lacks, as one from a take without that prop does, stays at rest.
+        """
+        rig, joints = self.rig, self.character.joints
+        worlds = np.empty((sum(map(len, clips)), len(rig.names), 4, 4))
+        starts = np.cumsum([0, *map(len, clips)])
+        for clip, own in zip(clips, np.split(worlds, starts[1:-1]), strict=True):
+            for joint, name in enumerate(rig.names):
+                if name not in clip.worlds:
+                    own[:, joint] = own[:, rig.parents[joint]] @ rig.rests[joint]
+                elif name and (offset := joints[name].offset) is not None:
+                    own[:, joint] = clip.worlds[name] @ offset
+                else:
+                    own[:, joint] = clip.worlds[name]
+        return rig.posed(worlds)
 
 
 @contextmanager
-def staged(armature: Object, meshes: bool) -> Iterator[Object]:
-    """Make the context a scene with a copy of the armature that plays nothing."""
-    bpy.context.view_layer.update()
-    worn = [o for o in bpy.context.scene.objects if meshes and _is_worn(o, armature)]
-    with ExitStack() as undo:
-        for original in (armature, *worn):  # Engines bind clips by name, so the copies borrow it.
-            if not original.library:
-                undo.callback(setattr, original, "name", original.name)
-        scene, copies = undo.enter_context(stand_ins(armature, worn))
-        if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
-            undo.callback(setattr, window, "view_layer", window.view_layer)
-            undo.callback(setattr, window, "scene", window.scene)
-        for original, copy in copies.items():
-            _take_place_of(original, copy, copies)
-        for original, copy in copies.items():
-            if original.parent and original.parent not in copies:
-                _hang_from_empty(copy, original, scene, undo)
+def staged(character: Character) -> Iterator[Stage]:
+    """Make the context a scene with a copy of the character."""
+    with Temporary() as temporary:
+        scene = temporary.scene()
         scene.frame_start = scene.frame_current = 0
+        if window := bpy.context.window:  # The glTF exporter leaves the window on its scene.
+            temporary.callback(setattr, window, "view_layer", window.view_layer)
+            temporary.callback(setattr, window, "scene", window.scene)
+        names = [part.mesh.name for part in character.parts]
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            armature = _armature(character, temporary)
+            meshes = [_mesh(part, armature, temporary) for part in character.parts]
+            _rename(armature, ARMATURE, temporary)
+            for name, mesh in zip(names, meshes, strict=True):
+                _rename(mesh, f"{name} mesh" if name == ARMATURE else name, temporary)
             scene.view_layers[0].update()
-            yield copies[armature]
+            rests = {bone.name: np.array(bone.matrix_local) for bone in armature.data.bones}
+            copies = dict(zip(names, meshes, strict=True))
+            yield Stage(character, armature, copies, character.rig(rests))
 
 
-def _hang_from_empty(copy: Object, original: Object, scene: Scene, undo: ExitStack) -> None:
-    """The glTF exporter leaves out an object whose parent is not in the scene."""
-    holder = bpy.data.objects.new(f"{copy.name} parent", None)
-    undo.callback(bpy.data.objects.remove, holder)
-    holder.matrix_basis = Matrix(parent_space(original).tolist())
-    scene.collection.objects.link(holder)
-    copy.parent, copy.parent_type = holder, "OBJECT"
-    copy.matrix_parent_inverse = Matrix()
+def _armature(character: Character, temporary: Temporary) -> Object:
+    data = temporary.own(bpy.data.armatures.new(ARMATURE))
+    armature = temporary.own(bpy.data.objects.new(ARMATURE, data))
+    bpy.context.scene.collection.objects.link(armature)
+    armature.rotation_mode, armature.matrix_basis = "QUATERNION", Matrix(character.home.tolist())
+    bpy.context.view_layer.objects.active = armature
+    with bpy.context.temp_override(active_object=armature, object=armature):
+        bpy.ops.object.mode_set(mode="EDIT")
+        for name, joint in character.joints.items():
+            bone = data.edit_bones.new(name)
+            bone.tail.y = joint.length
+            bone.matrix, bone.parent = (
+                Matrix(joint.rest.tolist()),
+                data.edit_bones.get(joint.parent),
+            )
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return armature
 
 
-def _is_worn(candidate: Object, armature: Object) -> bool:
-    """Whether it is a mesh that the armature deforms or carries, or that such a mesh carries."""
-    if candidate.type != "MESH":
-        return False
-    carried = candidate.parent and _is_worn(candidate.parent, armature)
-    return bool(carried or armature in (candidate.parent, candidate.find_armature()))
+def _mesh(part: Part, armature: Object, temporary: Temporary) -> Object:
+    mesh = finished_mesh(part.mesh, temporary)
+    mesh.parent, rest = armature, Matrix(part.rest.tolist())
+    if part.carrier:
+        bone = armature.data.bones[part.carrier]
+        mesh.parent_type, mesh.parent_bone = "BONE", bone.name
+        rest = (bone.matrix_local @ Matrix.Translation((0, bone.length, 0))).inverted() @ rest
+    mesh.matrix_basis = rest
+    if part.skin is not None:
+        for group in list(mesh.vertex_groups):
+            if group.name in part.skin:
+                group.name = part.skin[group.name]
+            else:
+                mesh.vertex_groups.remove(group)
+        mesh.modifiers.new(ARMATURE, "ARMATURE").object = armature
+    return mesh
 
 
-def _take_place_of(original: Object, copy: Object, copies: dict[Object, Object]) -> None:
-    name = original.name
-    if not original.library:
-        original.name = uuid4().hex
+def _rename(copy: ID, name: str, temporary: Temporary) -> None:
+    """Engines bind clips by name, so a copy borrows the name that it needs."""
+    holder = bpy.data.objects.get((name, None))
+    if holder and holder != copy:
+        temporary.set(holder, "name", uuid4().hex)
+        temporary.callback(setattr, copy, "name", uuid4().hex)
     copy.name = name
-    if original.parent in copies:
-        inverse = original.matrix_parent_inverse.copy()
-        copy.parent = copies[original.parent]
-        copy.parent_type, copy.matrix_parent_inverse = original.parent_type, inverse
-    for modifier in copy.modifiers:
-        if modifier.type == "ARMATURE":
-            modifier.object = copies.get(modifier.object, modifier.object)

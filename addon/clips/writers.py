@@ -1,130 +1,146 @@
-"""Writing clips in each format. The character is staged once, however many files there are."""
+"""Writing clips in each format. They may come from any takes on the character's skeleton."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import ID
 
 from ...core.clips import bvh_of
 from ...core.formats import Animation, bvh_text, with_animations
-from ...core.numeric import Floats
+from ...core.numeric import Floats, kinematics
 from ..blender import versions
 from ..blender.bundled import bundled
-from ..blender.keying import rotation_property
-from ..blender.nla import remove_all_tracks
-from ..reading.joints import find_joints, parent_space
+from ..blender.keying import Channel
+from ..blender.temporary import Temporary
+from ..reading.joints import find_joints
 from ..views.framing import set_rate
 from . import library
-from .stage import staged
+from .character import Character
+from .performance import Performance
+from .stage import ARMATURE, Stage, staged
+from .take import ClipCurve, keys_of
 
-Files = Mapping[Path, Sequence[Action]]
+Files = Mapping[Path, Sequence[Performance]]
 """The clips, all of one rate, that go in each file."""
 
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
-_FLAT = 1e-6
-"""A bone that is this thin for its size is scaled to nothing, and its matrix has no inverse."""
 
 
-def write_glb(files: Files, armature: Object) -> None:
-    """Blender's exporter writes the character only: it would take six times as long over clips."""
-    bones, first = armature.data.bones, next(iter(files))
-    with staged(armature, meshes=True) as copy:
+def write_glb(files: Files, character: Character) -> None:
+    """Blender's exporter writes the character only: it would take far longer over clips."""
+    first = next(iter(files))
+    with staged(character) as stage:
         bundled("export_scene.gltf")(
             filepath=str(first), export_format="GLB", use_active_scene=True, export_animations=False
         )
-        character, names = first.read_bytes(), [copy.name, *(bone.name for bone in bones)]
-    parents = [-1, *(bones.find(bone.parent.name) + 1 if bone.parent else 0 for bone in bones)]
-    with staged(armature, meshes=False) as copy:
-        within = parent_space(copy)
-
-        def animation(clip: Action) -> Animation:
-            matrices = _nodes(*_played(copy, clip), within, parents)
-            return Animation(clip.name, clip.takecut_clip.rate, matrices)
-
+        glb, names = first.read_bytes(), [ARMATURE, *stage.rig.names[1:]]
         for path, clips in files.items():
-            path.write_bytes(with_animations(character, names, parents, map(animation, clips)))
+            animations = _animations(stage, clips)
+            path.write_bytes(with_animations(glb, names, stage.rig.parents, animations))
 
 
-def _nodes(objects: Floats, poses: Floats, within: Floats, parents: list[int]) -> Floats:
-    """Return (frames, 1 + bones, 4, 4): the object, then each bone, in its parent's space.
-
-    The exporter turns an object's axes to Y up, and leaves each bone its own.
-    """
-    top = _Y_UP @ np.linalg.pinv(within) @ objects @ _Y_UP.T
-    spaces = np.insert(poses, 0, _Y_UP.T, axis=1)
-    sizes = np.linalg.norm(spaces[..., :3, :3], axis=(-2, -1))
-    flat = np.abs(np.linalg.det(spaces)) <= _FLAT * sizes**3
-    inverses = np.linalg.inv(np.where(flat[..., None, None], _Y_UP, spaces))
-    inverses[flat] = np.linalg.pinv(spaces[flat], _FLAT)
-    return np.concatenate([top[:, None], inverses[:, parents[1:]] @ poses], axis=1)
+def _animations(stage: Stage, clips: Sequence[Performance]) -> Iterator[Animation]:
+    """The exporter turns an object's axes to Y up, and leaves each bone its own."""
+    nodes = stage.rig.rests @ stage.poses(clips).matrices
+    tops = [0, *stage.rig.children(0)]
+    nodes[:, tops] = _Y_UP @ nodes[:, tops]
+    nodes[:, 0] = nodes[:, 0] @ _Y_UP.T
+    for clip, own in zip(clips, np.split(nodes, np.cumsum(list(map(len, clips)))), strict=False):
+        weights = {mesh.name: _weights(stage, clip, name) for name, mesh in _morphing(stage, clips)}
+        yield Animation(clip.name, clip.rate, own, weights)
 
 
-def write_fbx(files: Files, armature: Object) -> None:
-    with staged(armature, meshes=True) as copy:
+def _morphing(stage: Stage, clips: Sequence[Performance]) -> list[tuple[str, bpy.types.Object]]:
+    moved = {name for clip in clips for name in clip.weights}
+    return [(n, mesh) for n, mesh in stage.meshes.items() if n in moved and mesh.data.shape_keys]
+
+
+def _weights(stage: Stage, clip: Performance, mesh: str) -> dict[str, Floats]:
+    """Return all of a mesh's shape keys, so that no clip inherits a face from the one before."""
+    given, blocks = clip.weights.get(mesh, {}), stage.meshes[mesh].data.shape_keys.key_blocks[1:]
+    return {block.name: given.get(block.name, np.full(len(clip), block.value)) for block in blocks}
+
+
+def write_fbx(files: Files, character: Character) -> None:
+    with staged(character) as stage, Temporary() as temporary:
+        for image in bpy.data.images:  # The exporter tells packed images apart by their paths.
+            if image.packed_file and not image.filepath:
+                temporary.set(image, "filepath_raw", f"{image.name}.{image.file_format.lower()}")
         for path, clips in files.items():
-            set_rate(bpy.context.scene, clips[0].takecut_clip.rate)
-            with _pose_kept(copy):
-                for clip in clips:
-                    library.stash(copy, clip, mute=False)
+            set_rate(bpy.context.scene, clips[0].rate)
+            with Temporary() as animated:
+                _lay_out(stage, clips, animated)
                 bundled("export_scene.fbx")(
                     filepath=str(path),
                     object_types={"ARMATURE", "MESH"},
+                    apply_scale_options="FBX_SCALE_ALL",
+                    path_mode="COPY",
+                    embed_textures=True,
+                    use_mesh_modifiers=False,
                     add_leaf_bones=False,
                     bake_anim_use_nla_strips=True,
-                    bake_anim_use_all_actions=False,  # Else it writes the take, and clips twice.
+                    bake_anim_use_all_actions=False,
                     bake_anim_simplify_factor=0,
                 )
-                remove_all_tracks(copy)
 
 
-def write_bvh(files: Files, armature: Object) -> None:
+def _lay_out(stage: Stage, clips: Sequence[Performance], temporary: Temporary) -> None:
+    """Key the rest pose at frame 0 and then the clips, end to end, with a strip over each.
+
+    The exporter writes a take for each strip, with the shape keys as they are at its frames.
+    """
+    armature = stage.armature
+    poses = stage.poses([Performance("", 1, {"": stage.character.home[None]}), *clips])
+    turns = kinematics.continuous_quaternions(kinematics.matrix_to_quaternion(poses.rotations))
+    parts = {"location": poses.translations, "rotation_quaternion": turns, "scale": poses.scales}
+    owners = [armature, *map(armature.pose.bones.get, stage.rig.names[1:])]
+    curves = {
+        (owner.path_from_id(name), index): column
+        for joint, owner in enumerate(owners)
+        for name, values in parts.items()
+        for index, column in enumerate(values[:, joint].round(6).T)
+    }
+    _animate(armature, curves, temporary)
+    for name, mesh in _morphing(stage, clips):
+        weights = [_weights(stage, clip, name) for clip in clips]
+        curves = {
+            (b.path_from_id("value"), 0): np.concatenate([[b.value], *(w[b.name] for w in weights)])
+            for b in mesh.data.shape_keys.key_blocks[1:]
+        }
+        _animate(mesh.data.shape_keys, curves, temporary)
+    animation, start = armature.animation_data, 1
+    track = animation.nla_tracks.new()
+    for clip in clips:
+        animation.action.frame_range = (start, start + len(clip) - 1)
+        strip = track.strips.new(clip.name, start, animation.action)
+        versions.assign(strip, animation.action, versions.slot_of(animation))
+        strip.name, strip.use_sync_length, start = clip.name, False, start + len(clip)
+    animation.action.use_frame_range = False
+
+
+def _animate(owner: ID, curves: Mapping[Channel, Floats], temporary: Temporary) -> None:
+    action, slot = versions.new_action("Takecut", owner)
+    temporary.own(action)
+    keys = keys_of([path for path, _ in curves], np.transpose(list(curves.values())))
+    pairs = zip(curves, keys, strict=True)
+    library.write_keys(action, slot, (ClipCurve(*channel, "clips", one) for channel, one in pairs))
+    versions.assign(owner.animation_data_create(), action, slot)
+    temporary.callback(owner.animation_data_clear)
+
+
+def write_bvh(files: Files, character: Character) -> None:
     """Blender's exporter ignores the object's transform and writes Z up, so it is not used."""
-    joints, bones = find_joints(armature), armature.data.bones
-    owners = [bones.find(name) for name in joints.owners]
-    along = np.tile(np.eye(4), (len(owners), 1, 1))
+    joints = find_joints(character.armature)
+    along = np.tile(np.eye(4), (len(joints.names), 1, 1))
     along[:, 1, 3] = joints.lengths
-    rests = np.array([bones[owner].matrix_local for owner in owners]) @ along
-    with staged(armature, meshes=False) as copy:
-        for path, (clip,) in files.items():
-            objects, poses = _played(copy, clip)
-            rest = _Y_UP @ objects[0] @ rests
-            worlds = _Y_UP @ objects[:, None] @ poses[:, owners] @ along
-            fps = round(clip.takecut_clip.rate, 3)
-            bvh = bvh_of(joints.names, joints.parents, rest, worlds, fps)
-            path.write_text(bvh_text(bvh), encoding="utf-8")
-
-
-def _played(copy: Object, clip: Action) -> tuple[Floats, Floats]:
-    """Play a clip on the stage. Return the object's (frames, 4, 4) and its bones' within it."""
-    scene, bones = bpy.context.scene, copy.pose.bones
-    set_rate(scene, clip.takecut_clip.rate)
-    versions.assign(copy.animation_data, clip, versions.slots(clip)[0])
-    first, last = map(round, clip.frame_range)
-    objects = np.empty((last - first + 1, 4, 4), np.float32)
-    poses = np.empty((len(objects), len(bones), 4, 4), np.float32)
-    with _pose_kept(copy):
-        for index, matrices in enumerate(poses):
-            scene.frame_set(first + index)
-            posed = copy.evaluated_get(scene.view_layers[0].depsgraph)
-            posed.pose.bones.foreach_get("matrix", matrices.reshape(-1))
-            objects[index] = posed.matrix_world
-    return objects, poses[:, [bones.find(bone.name) for bone in copy.data.bones]].swapaxes(-1, -2)
-
-
-@contextmanager
-def _pose_kept(copy: Object) -> Iterator[None]:
-    """Put back what a clip has moved, since the next may not key the same channels."""
-    before = [
-        (owner, name, tuple(getattr(owner, name)))
-        for owner in (copy, *copy.pose.bones)
-        for name in ("location", rotation_property(owner.rotation_mode), "scale")
-    ]
-    yield
-    for owner, name, values in before:
-        setattr(owner, name, values)
+    rests = np.array([character.joints[owner].rest for owner in joints.owners]) @ along
+    for path, (clip,) in files.items():
+        rest = _Y_UP @ clip.worlds[""][0] @ rests
+        worlds = _Y_UP @ np.stack([clip.worlds[owner] for owner in joints.owners], axis=1) @ along
+        bvh = bvh_of(joints.names, joints.parents, rest, worlds, round(clip.rate, 3))
+        path.write_text(bvh_text(bvh), encoding="utf-8")
 
 
 WRITERS = {"glb": write_glb, "fbx": write_fbx, "bvh": write_bvh}

@@ -1,5 +1,6 @@
 """The Make Clips and Export Clips operators."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -10,9 +11,10 @@ from ...core.values import TakecutError
 from .. import clips
 from ..clips import library
 from ..clips.settings import NAMES, properties, request_of
+from ..state import store
 from ..state.source import TakeSource, find_source, shown_source
 from ..state.store import Segmented
-from ..views import markers, strips
+from ..views import markers, review, strips
 from ..views.running import Job
 from .base import Outcome, TakecutOperator, active_take
 
@@ -26,7 +28,9 @@ def chosen_segments(segmented: Segmented, context: Context) -> set[int]:
         frames += [marker.frame for marker in own if marker.select]
         picked = (s for track in strips.tracks_of(armature) for s in track.strips if s.select)
         middles = ((s.action_frame_start + s.action_frame_end) / 2 for s in picked)
-        frames += [round(segmented.source.placement.scene_frame(middle)) for middle in middles]
+        frames += [
+            segmented.clock.marker_frame(round(segmented.grid.source_frame(m))) for m in middles
+        ]
     return {segmented.index_at(frame) for frame in frames or [scene.frame_current]}
 
 
@@ -116,10 +120,18 @@ class TAKECUT_OT_export_clips(TakecutOperator):
 
         if not self.directory:
             raise TakecutError("choose a folder")
-        folder, source = Path(bpy.path.abspath(self.directory)), _take(context)
-        paths = clips.export_clips(source, folder, self.kind, self.one_file, self.overwrite)
-        written = paths[0] if len(paths) == 1 else f"{len(paths)} files in {folder}"
-        self.report({"INFO"}, f"Wrote {written}")
+        folder, segmented = Path(bpy.path.abspath(self.directory)), store.require(_take(context))
+        segmented = replace(segmented, segmentation=review.with_drags(segmented, context.scene))
+        done = clips.export_clips(segmented, folder, self.kind, self.one_file, self.overwrite)
+        written = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
+        if done.left_out:
+            self.report(
+                {"WARNING"},
+                f"Wrote {written}, without the edited {', '.join(done.left_out)}: the take has "
+                "changed since. Rename a clip to export it all the same",
+            )
+        else:
+            self.report({"INFO"}, f"Wrote {written}")
 
 
 CLASSES = (TAKECUT_OT_make_clips, TAKECUT_OT_export_clips)

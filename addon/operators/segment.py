@@ -160,6 +160,7 @@ class TAKECUT_OT_clear(TakecutOperator):
         if not any(views.duplicates(source)):
             views.remove_pose_markers(source)
             store.forget(source)
+            source.drop_empty_action()
 
 
 class TAKECUT_OT_write(TakecutOperator):

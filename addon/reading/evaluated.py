@@ -1,52 +1,78 @@
-"""Joint positions from Blender's own evaluation: slower, and right for any rig.
+"""Poses from Blender's own evaluation: slower than reading keys, and right for any rig."""
 
-A stand-in for the armature plays in a scene of its own. The user's playhead stays where it is, and
-skinned meshes, which would take most of the time, are left out.
-"""
+from collections.abc import Callable, Iterator, Sequence
 
+import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
 from ...core.numeric import Floats
-from ..blender import versions
 from ..blender.jobs import Status, Steps
+from ..blender.links import Target
+from ..blender.temporary import Temporary
 from ..state.source import TakeSource
 from .joints import Joints
-from .stand_in import stand_ins
+from .playing import playing
 
 
 def evaluated_positions(source: TakeSource, joints: Joints, action_frames: Floats) -> Steps[Floats]:
     """Return world positions (frames, joints, 3)."""
-    bones = source.armature.pose.bones
-    owners = [bones.find(name) for name in joints.owners]
     lengths = np.array(joints.lengths, np.float32)[:, None]
-    matrices = np.empty((len(bones), 4, 4), np.float32)  # Transposed: each row is an axis.
-    positions = np.empty((len(action_frames), len(owners), 3), np.float32)
-    placement = source.placement
-    with stand_ins(source.armature) as (scene, copies):
-        armature = copies[source.armature]
-        _play_alone(armature, source)
-        for number, action_frame in enumerate(action_frames.tolist()):
-            frame, subframe = divmod(placement.scene_frame(action_frame), 1)
-            scene.frame_set(int(frame), subframe=subframe)
-            posed = armature.evaluated_get(scene.view_layers[0].depsgraph)
-            posed.pose.bones.foreach_get("matrix", matrices.reshape(-1))
-            local = matrices[owners, 3] + lengths * matrices[owners, 1]
-            positions[number] = local @ np.array(posed.matrix_world)[:3].T
+    positions = np.empty((len(action_frames), len(lengths), 3), np.float32)
+    read = world_reader([(source.armature, name) for name in joints.owners])
+    with playing(source) as seek:
+        for number, frame in enumerate(action_frames.tolist()):
+            worlds = read(seek(frame))
+            positions[number] = worlds[:, :3, 3] + lengths * worlds[:, :3, 1]
             yield Status("Evaluating the rig", number / len(positions))
     return positions
 
 
-def _play_alone(armature: Object, source: TakeSource) -> None:
-    """Play the whole action, at the scene frames at which its targets expect it."""
-    animation, placement = armature.animation_data, source.placement
-    strip = animation.nla_tracks.new().strips.new("take", 0, source.action)
-    versions.assign(strip, source.action, source.slot)
-    ends = [end for fcurve in source.fcurves for end in fcurve.range()]
-    strip.use_sync_length = False
-    strip.action_frame_end = max(ends)
-    strip.action_frame_start = min(ends)
-    strip.scale, strip.use_reverse = abs(placement.scale), placement.scale < 0
-    strip.frame_start_raw, strip.frame_end_raw = sorted(
-        map(placement.scene_frame, (min(ends), max(ends)))
-    )
+def evaluated_worlds(
+    source: TakeSource, targets: Sequence[Target], action_frames: Floats, rest: bool = False
+) -> Floats:
+    """Return the (frames, targets, 4, 4) world matrices of objects and bones."""
+    read = world_reader(targets)
+    with playing(source, (owner for owner, _ in targets), rest) as seek:
+        return np.array([read(seek(frame)) for frame in action_frames.tolist()])
+
+
+def evaluated_weights(
+    source: TakeSource, meshes: Sequence[Object], action_frames: Floats
+) -> Iterator[Floats]:
+    """Yield each mesh's (frames, shape keys) values, be they keyed or driven."""
+    keys = [mesh.data.shape_keys for mesh in meshes]
+    weights = [np.empty((len(action_frames), len(key.key_blocks)), np.float32) for key in keys]
+    with Temporary() as temporary:
+        bare = [temporary.own(bpy.data.objects.new("Takecut", mesh.data)) for mesh in meshes]
+        with playing(source, bare) as seek:
+            for number, frame in enumerate(action_frames.tolist()):
+                graph = seek(frame)
+                for key, values in zip(keys, weights, strict=True):
+                    key.evaluated_get(graph).key_blocks.foreach_get("value", values[number])
+    yield from weights
+
+
+def world_reader(targets: Sequence[Target]) -> Callable[[Depsgraph], Floats]:
+    """Return a function that gives the targets' (targets, 4, 4) world matrices as evaluated."""
+    owners = []
+    for owner in dict.fromkeys(owner for owner, _ in targets):
+        bones = owner.pose.bones if owner.pose else ()
+        rows = [row for row, target in enumerate(targets) if target[0] == owner]
+        picked = [bones.find(targets[row][1]) if targets[row][1] else -1 for row in rows]  # type: ignore[union-attr]
+        # Blender gives them transposed. The last stays as it is, and stands for the object.
+        matrices = np.tile(np.eye(4, dtype=np.float32), (len(bones) + 1, 1, 1))
+        owners.append((owner, np.array(rows), np.array(picked), matrices))
+
+    def read(graph: Depsgraph) -> Floats:
+        worlds = np.empty((len(targets), 4, 4), np.float32)
+        for owner, rows, picked, matrices in owners:
+            posed = owner.evaluated_get(graph)
+            if posed.pose:
+                posed.pose.bones.foreach_get("matrix", matrices[:-1].reshape(-1))
+            worlds[rows] = np.array(posed.matrix_world, np.float32) @ matrices[picked].swapaxes(
+                1, 2
+            )
+        return worlds
+
+    return read

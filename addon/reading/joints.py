@@ -1,11 +1,14 @@
 """Which points of an armature are a take's joints, and where they rest."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Bone, Object
 
-from ...core.numeric import Floats
+from ...core.numeric import Floats, Rig
+from .hierarchy import body_parents
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,11 @@ class Joints:
         return [name or self.names[parent] for name, parent in pairs]
 
 
-def rest_in_parent(bone: Bone) -> Floats:
-    """Return a bone's (4, 4) rest matrix in its parent's space."""
-    rest = bone.matrix_local
-    return np.array(bone.parent.matrix_local.inverted() @ rest if bone.parent else rest)
+def inherits_plainly(bone: Bone) -> bool:
+    """Whether a bone's matrix is just its parent's, then its rest, then its own transform."""
+    return bool(
+        bone.use_inherit_rotation and bone.inherit_scale == "FULL" and bone.use_local_location
+    )
 
 
 def parent_space(armature: Object) -> Floats:
@@ -48,18 +52,38 @@ def parent_space(armature: Object) -> Floats:
 
 def find_joints(armature: Object) -> Joints:
     """Leave out controls such as IK targets, which neither deform nor lead to a bone that does."""
-    bones = armature.data.bones
-    deforming = [bone for bone in bones if bone.use_deform] or bones
-    body = {b.name for bone in deforming for b in (bone, *bone.parent_recursive)}
+    bones, children = armature.data.bones, defaultdict(list)
+    for name, above in body_parents(armature).items():
+        children[above].append(name)
     joints: list[tuple[str, int, float]] = []
-    pending = [(bone, -1) for bone in bones if bone.parent is None and bone.name in body][::-1]
+    pending = [(name, -1) for name in children[""]][::-1]
     while pending:
-        bone, parent = pending.pop()
+        name, parent = pending.pop()
         head = len(joints)
-        joints.append((bone.name, parent, 0.0))
-        children = [(child, head) for child in bone.children if child.name in body]
-        pending += children[::-1]
-        if not children:
-            joints.append(("", head, bone.length))
+        joints.append((name, parent, 0.0))
+        pending += [(child, head) for child in children[name]][::-1]
+        if not children[name]:
+            joints.append(("", head, bones[name].length))
     names, parents, lengths = zip(*joints, strict=True)
     return Joints(names, parents, lengths)
+
+
+def rig_of(armature: Object, joints: Joints, others: Collection[str]) -> Rig:
+    """Return the object, then `joints`, then the `others` of its bones, each under its parent."""
+    bones = armature.data.bones
+    names, parents = ["", *joints.names], [-1, *(parent + 1 for parent in joints.parents)]
+    places = {name: joint for joint, name in enumerate(names) if name}
+    for bone in bones:
+        if bone.name in others and bone.name not in places:
+            places[bone.name] = len(names)
+            names.append(bone.name)
+            parents.append(places[bone.parent.name] if bone.parent else 0)
+    rests, slides = np.tile(np.eye(4), (len(names), 1, 1)), np.zeros(len(names), bool)
+    rests[1 : 1 + len(joints.names), 1, 3] = joints.lengths
+    for name, joint in places.items():
+        bone, above = bones[name], bones.get(names[parents[joint]])
+        rests[joint] = (
+            above.matrix_local.inverted() @ bone.matrix_local if above else bone.matrix_local
+        )
+        slides[joint] = not (bone.use_connect and bone.parent == above)
+    return Rig(tuple(parents), tuple(names), rests, slides)

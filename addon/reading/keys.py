@@ -1,6 +1,6 @@
 """An action's keys as arrays: where the take's poses lie, and each channel's values there."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +8,10 @@ from bpy.types import FCurve
 
 from ...core.numeric import Floats
 from ...core.values import TakecutError
-from ..blender.jobs import Status, Steps
+from ..blender import versions
+from ..blender.jobs import Status, Steps, finish
 from ..blender.keying import LINEAR, Channel, checksum_of, points_of
-from ..state.source import FEWEST_CAPTURED_KEYS, TakeSource
+from ..state.source import FEWEST_CAPTURED_KEYS, TakeSource, followed
 from ..state.timing import Grid
 
 READING = "Reading keys"
@@ -20,21 +21,22 @@ _MAX_CAPTURED_STEP = 5.01  # 24 fps in a 120 fps scene. Keys further apart were 
 
 @dataclass(frozen=True, eq=False)
 class Keys:
-    """The (keys, 2) action frames and values of each curve that plays."""
+    """The (keys, 2) action frames and values of each curve that plays, and where the poses lie."""
 
     curves: Mapping[Channel, Floats]
     fingerprint: str
+    grid: Grid
 
-    @property
-    def grid(self) -> Grid:
-        """One source frame a key where the keys are a capture's; else one an action frame."""
-        curves = [points for points in self.curves.values() if len(points)]
-        first = min(float(points[0, 0]) for points in curves)
-        span = max(float(points[-1, 0]) for points in curves) - first
-        step = _capture_step(max(curves, key=len)[:, 0])
-        if abs(step - 1) < 1e-4:
-            return Grid(first, 1.0, round(span) + 1)
-        return Grid(first, span / round(span / step), round(span / step) + 1)
+
+def _grid(curves: Iterable[Floats]) -> Grid:
+    """One source frame a key where the keys are a capture's; else one an action frame."""
+    curves = [points for points in curves if len(points)]
+    first = min(float(points[0, 0]) for points in curves)
+    span = max(float(points[-1, 0]) for points in curves) - first
+    step = _capture_step(max(curves, key=len)[:, 0])
+    if abs(step - 1) < 1e-4:
+        return Grid(first, 1.0, round(span) + 1)
+    return Grid(first, span / round(span / step), round(span / step) + 1)
 
 
 def _capture_step(frames: Floats) -> float:
@@ -48,6 +50,26 @@ def _capture_step(frames: Floats) -> float:
 
 
 def read_keys(source: TakeSource) -> Steps[Keys]:
+    """Read the take's keys. A rig that follows another has a pose wherever that one has."""
+    curves, checksum = yield from _read_curves(source)
+    if leader := source.leader:
+        leading, more = yield from _read_curves(leader)
+        grid = _grid(leading.values())
+        ends = (leader.placement.scene_frame(end) for end in (grid.first, grid.last))
+        first, last = sorted(map(source.placement.action_frame, ends))
+        grid = Grid(first, (last - first) / max(grid.frames - 1, 1), grid.frames)
+        return Keys(curves, str(checksum + more), grid)
+    if not any(len(points) for points in curves.values()):
+        name, armature = source.action.name, source.armature.name
+        if source.slot is None and versions.slot_names(source.action):
+            raise TakecutError(
+                f"'{armature}' has no slot of '{name}': assign one in the Action editor"
+            )
+        raise TakecutError(f"'{name}' has no keys for '{armature}'")
+    return Keys(curves, str(checksum), _grid(curves.values()))
+
+
+def _read_curves(source: TakeSource) -> Steps[tuple[dict[Channel, Floats], int]]:
     fcurves = source.fcurves
     curves, checksum = {}, 0
     for number, fcurve in enumerate(fcurves):
@@ -55,9 +77,27 @@ def read_keys(source: TakeSource) -> Steps[Keys]:
         curves[fcurve.data_path, fcurve.array_index] = np.asarray(points).reshape(-1, 2)
         checksum += checksum_of(points)
         yield Status(READING, number / len(fcurves))
-    if not any(len(points) for points in curves.values()):
-        raise TakecutError(f"'{source.action.name}' has no keys for '{source.armature.name}'")
-    return Keys(curves, str(checksum))
+    return curves, checksum
+
+
+def span_checksums(source: TakeSource, keys: Keys, spans: Floats) -> list[int]:
+    """Sum up all the keys that shape each of some (spans, 2) ranges of action frames.
+
+    They are the take's own, those of its layers, and those of the objects that it follows.
+    """
+    others = (*source.layers, *followed(source.armature))
+    played = [(source, keys.curves), *((o, finish(_read_curves(o))[0]) for o in others)]
+    sums = np.zeros(len(spans), np.uint32)
+    for player, curves in played:
+        at, by = player.placement, source.placement
+        ends = np.sort((by.offset + by.scale * spans - at.offset) / at.scale).astype(np.float32)
+        for points in curves.values():
+            running = np.cumsum(points.view(np.uint32)[:, 1], dtype=np.uint32)
+            # From the key before a span to the key after it.
+            edges = np.searchsorted(points[:, 0], ends) + np.array([-2, 0])
+            first, last = np.where(edges < 0, 0, running.take(edges, mode="clip")).T
+            sums += last - first
+    return list(sums.tolist())
 
 
 def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Floats]:

@@ -115,6 +115,14 @@ class Table:
         unkeyed = zip(self.channels[len(self.fcurves) :], self._unkeyed, strict=True)
         return {channel for channel, value in unkeyed if abs(value - rest.default(channel)) < 1e-5}
 
+    def columns(self, of_object: bool) -> list[int]:
+        """Return the columns that hold the transforms of the object, or else of the bones."""
+        parts = (
+            part for mode in self._modes for part in (mode.location, mode.rotation, mode.scale)
+        )
+        columns = np.concatenate([part.ravel() for part in parts]).tolist()
+        return [c for c in columns if self.channels[c][0].startswith("pose.") != of_object]
+
     def at(self, frames: Floats) -> Floats:
         """Return (frames, columns) at any source frames."""
         whole = frames.round().astype(int)

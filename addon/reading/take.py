@@ -37,9 +37,9 @@ def read(source: TakeSource) -> Steps[Reading]:
     bpy.context.view_layer.update()
     keys = yield from read_keys(source)
     grid, joints = keys.grid, find_joints(source.armature)
-    name, fps = source.action.name, known_rate(source, grid)
+    name, fps = source.name, known_rate(source, grid)
     check_size(grid.frames, len(joints.names))
-    if keys_suffice(source, keys, joints):
+    if keys_suffice(source, keys, joints.bones):
         keyed = yield from KeyedRig.read(source, keys, grid, moves=True)
         pose = partial(keyed.positions, grid.frames, len(joints.names))
         positions = yield from in_background("Posing", pose)

@@ -39,7 +39,7 @@ def advance(source: TakeSource) -> bool:
     if check.finished:
         return False
     deadline = time.perf_counter() + _SLICE_SECONDS
-    for fcurve in source.fcurves[check.curves :]:
+    for fcurve in source.fingerprinted[check.curves :]:
         check.checksum += checksum_of(points_of(fcurve))
         check.curves += 1
         if time.perf_counter() > deadline:

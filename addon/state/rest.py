@@ -1,13 +1,13 @@
 """Keeping the take as it was after a clip has been watched.
 
-A clip may key channels that the take does not, such as a root bone's, and Blender leaves a channel
-wherever it last played. But it resets those that any strip on a live track names, even a muted
-strip. So one muted strip names them all; it never plays.
+A clip may key channels that the take does not, such as a root bone's or a constraint's switch, and
+Blender leaves a channel wherever it last played. But it resets those that any strip on a live track
+names, even a muted strip. So one muted strip names them all; it never plays.
 """
 
 from collections.abc import Collection
 
-from bpy.types import Action, Object
+from bpy.types import Action, Constraint, Object, PoseBone
 
 from ..blender import versions
 from ..blender.keying import Channel
@@ -16,7 +16,7 @@ _NAME = "Takecut rest"
 
 
 def default(channel: Channel) -> float:
-    """Return the value of a location, rotation or scale channel in the rest pose."""
+    """Return a channel's value in the rest pose, which is what Blender resets it to."""
     path, index = channel
     ones = {"scale": (0, 1, 2), "rotation_quaternion": (0,), "rotation_axis_angle": (2,)}
     return float(index in ones.get(path.rpartition(".")[2], ()))
@@ -29,6 +29,16 @@ def held(armature: Object) -> set[Channel]:
     return {(fcurve.data_path, fcurve.array_index) for fcurve in fcurves}
 
 
+def active_constraints(owner: Object | PoseBone) -> list[Constraint]:
+    """Return the constraints that act in the take, though a clip that is watched has muted them."""
+
+    def is_held(constraint: Constraint) -> bool:
+        action = _action_on(owner.id_data)
+        return bool(action and versions.has_fcurve(action, constraint.path_from_id("mute")))
+
+    return [one for one in owner.constraints if one.enabled or is_held(one)]
+
+
 def hold(armature: Object, channels: Collection[Channel]) -> None:
     """Add to the `held` channels."""
     if new := sorted(set(channels) - held(armature)):
@@ -39,7 +49,8 @@ def hold(armature: Object, channels: Collection[Channel]) -> None:
 
 
 def _action_on(armature: Object) -> Action | None:
-    strips = (track.strips[0] for track in armature.animation_data.nla_tracks if track.strips)
+    tracks = armature.animation_data.nla_tracks if armature.animation_data else ()
+    strips = (track.strips[0] for track in tracks if track.strips)
     return next((s.action for s in strips if s.action and s.action.takecut_clip.is_rest), None)
 
 

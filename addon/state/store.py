@@ -52,7 +52,7 @@ class Segmented:
 
     @property
     def clock(self) -> Clock:
-        return Clock(self.grid, self.source.placement)
+        return self.source.clock(self.grid)
 
     def index_at(self, scene_frame: int) -> int:
         """Return the index of the segment under the playhead, or else of the nearest one."""
@@ -68,7 +68,7 @@ class Segmented:
 
 def load(source: TakeSource) -> Segmented | None:
     record = _record(source.action, source.slot)
-    if record is None or not record.current_id:
+    if record is None or not record.current_id or source.borrowed:
         return None
     found, current = _parsed(record.found_id), _parsed(record.current_id)
     if not current:
@@ -91,8 +91,8 @@ def require(source: TakeSource) -> Segmented:
 
 
 def save(source: TakeSource, segmentation: Segmentation, grid: Grid, fingerprint: str) -> Segmented:
-    """Store a new result."""
-
+    """Store a new result. A rig that had no action is given an empty one to hold it."""
+    source = source.with_own_action()
     record = _ensure_record(source)
     _drop_found(record)
     record.found, record.found_id = bpy.data.texts.new(".takecut"), new_id()

@@ -1,7 +1,8 @@
 """The three clocks, and the only conversions between them.
 
 A *source frame* counts a take's poses from 0. An *action frame* is where that pose is keyed. A
-*scene frame* is when it plays, which differs where the action sits in an offset or scaled strip.
+*scene frame* is when it plays, which differs where the action sits in an offset or scaled strip,
+and again under the scene's Time Stretching, which moves the playhead and markers but no strip.
 """
 
 from dataclasses import astuple, dataclass
@@ -70,21 +71,30 @@ class Placement:
 
 @dataclass(frozen=True)
 class Clock:
-    """Converts between source frames and scene frames."""
+    """Converts between source frames and scene frames, of which `stretch` make one of a strip's."""
 
     grid: Grid
     placement: Placement = Placement()
+    stretch: float = 1.0
+
+    @property
+    def text(self) -> str:
+        """Differs whenever the same keys play at other scene frames."""
+        return self.placement.text + (f" {self.stretch}" if self.stretch != 1 else "")
 
     @property
     def step(self) -> float:
         """Scene frames a source frame; negative in a reversed strip."""
-        return self.grid.step * self.placement.scale
+        return self.grid.step * self.placement.scale * self.stretch
 
     def scene_frame(self, source_frame: float) -> float:
-        return self.placement.scene_frame(self.grid.action_frame(source_frame))
+        return self.stretch * self.placement.scene_frame(self.grid.action_frame(source_frame))
 
     def source_frame(self, scene_frame: float) -> int:
-        return round(self.grid.source_frame(self.placement.action_frame(scene_frame)))
+        return round(self._exact_source_frame(scene_frame))
+
+    def _exact_source_frame(self, scene_frame: float) -> float:
+        return self.grid.source_frame(self.placement.action_frame(scene_frame / self.stretch))
 
     def marker_frame(self, source_frame: int) -> int:
         """Return the nearest whole scene frame, which is all that a marker can hold."""
@@ -106,7 +116,7 @@ class Clock:
     def under(self, scene_frame: int) -> int:
         """Return the source frame under the playhead: on a marker, one in the marker's segment."""
         edge = scene_frame + 0.499 if self.step > 0 else scene_frame - 0.499
-        return int(self.grid.source_frame(self.placement.action_frame(edge)) // 1)
+        return int(self._exact_source_frame(edge) // 1)
 
     @property
     def played(self) -> tuple[int, int]:
@@ -114,6 +124,11 @@ class Clock:
         start = max(self.placement.start, self.grid.first)
         end = min(self.placement.end, self.grid.last)
         return round(self.grid.source_frame(start)), round(self.grid.source_frame(end)) + 1
+
+
+def time_stretch(scene: Scene) -> float:
+    """Return how many times slower Time Stretching makes the scene's animation."""
+    return float(scene.render.frame_map_new / scene.render.frame_map_old)
 
 
 def scene_fps(scene: Scene) -> float:

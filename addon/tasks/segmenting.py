@@ -20,7 +20,7 @@ from ..blender.jobs import Steps, guarded, in_background
 from ..state import store
 from ..state.source import Claim, TakeSource
 from ..state.store import Segmented
-from ..state.timing import Clock, Grid
+from ..state.timing import Grid
 from ..views import markers, review
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _limited(
             raise TakecutError("Only Selected Bones is on, but no bone of the body is selected")
         settings = replace(settings, bones=tuple(sorted(shared)))
     if request.scene_range:
-        clocks = (Clock(r.grid, s.placement) for s, r in zip(sources, readings, strict=True))
+        clocks = (s.clock(r.grid) for s, r in zip(sources, readings, strict=True))
         ranges = {clock.source_range(*request.scene_range) for clock in clocks}
         if len(ranges) > 1:
             raise TakecutError("Limit Range needs takes with the same timing; segment each alone")
@@ -126,7 +126,7 @@ def _to_keep(
 ) -> Segmentation | None:
 
     if request.from_markers:
-        clock, take = Clock(read.grid, source.placement), read.take
+        clock, take = source.clock(read.grid), read.take
         cuts = {clock.source_frame(m.frame): _given_name(m) for m in markers.users_markers(scene)}
         return from_cuts(take.name, take.fps or 1.0, take.frames, cuts)
     stored = store.load(source)

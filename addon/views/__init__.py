@@ -88,10 +88,11 @@ def have_slid(source: TakeSource) -> bool:
     return bool(strips.slide(armature)) and not strips.are_rearranged(armature)
 
 
-def are_displaced(source: TakeSource, scene: Scene) -> bool:
+def are_displaced(segmented: Segmented, scene: Scene) -> bool:
     """Whether the take plays at another time than when its markers were written."""
+    source = segmented.source
     ledger = scene.takecut_markers.get(markers.key_in(scene, source.armature))
-    return bool(ledger and ledger.placement != source.placement.text) or have_slid(source)
+    return bool(ledger and ledger.placement != segmented.clock.text) or have_slid(source)
 
 
 def remove_pose_markers(source: TakeSource) -> None:
@@ -178,7 +179,7 @@ def _write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None
     for scene in bpy.data.scenes:
         if scene == wanted_in or markers.key_in(scene, armature):
             markers.write(scene, armature.takecut.markers, armature.name, marks)
-            scene.takecut_markers[armature.takecut.markers].placement = clock.placement.text
+            scene.takecut_markers[armature.takecut.markers].placement = clock.text
 
 
 def _write_pose_markers(segmented: Segmented, scene: Scene) -> None:

@@ -21,8 +21,8 @@ def extent(takes: Sequence[Segmented]) -> tuple[int, int]:
 
 def true_speed_fps(segmented: Segmented) -> float | None:
     """Return the scene rate at which the action plays as captured, unless that is a guess."""
-    segmentation = segmented.segmentation
-    return None if segmentation.fps_guessed else segmentation.fps * segmented.grid.step
+    segmentation, step = segmented.segmentation, segmented.grid.step * segmented.clock.stretch
+    return None if segmentation.fps_guessed else segmentation.fps * step
 
 
 def fits(segmented: Segmented, scene: Scene) -> bool:

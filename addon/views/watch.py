@@ -50,7 +50,7 @@ def tick() -> float:
 
 def _follow_strips(segmented: Segmented, scene: Scene) -> None:
     source = segmented.source
-    if source.is_shown and review.is_editable(source) and views.are_displaced(source, scene):
+    if source.is_shown and review.is_editable(source) and views.are_displaced(segmented, scene):
         views.refresh(segmented, scene)
         review.redraw()
 

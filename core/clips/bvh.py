@@ -39,9 +39,10 @@ def split_bvh(
     """
     settings = settings or ClipSettings()
     bvh = replace(bridged(bvh), fps=segmentation.fps)
-    source = source_of(bvh)
+    source = source_of(bvh).without_spikes(segmentation.repairs)
     clips = plan_clips(source, segmentation, settings)
     plain = (clip for clip in clips if is_plain(clip, settings) and not (clip.frames % 1).any())
+    plain = (clip for clip in plain if not source.has_spike(clip.frames))
     cuts = {clip: replace(bvh, values=_rows(bvh.values, clip.frames.astype(int))) for clip in plain}
     for clip, poses in shape(source, [clip for clip in clips if clip not in cuts], settings):
         cuts[clip] = bvh.posed(poses.rotations, poses.translations)

@@ -1,13 +1,13 @@
 """The take that clips are cut from, and what is measured on it, each thing when first needed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..motion.body import Body, find_body
-from ..motion.repair import leading_frames, repaired
+from ..motion.repair import SPIKES_NOTE, leading_frames, repaired
 from ..numeric.arrays import Bools, Floats
 from ..numeric.rig import Poses, Rig
 from ..values.take import Take
@@ -27,6 +27,7 @@ class ClipSource:
         fps: The rate at which they were captured.
         poses: Returns the poses at any source frames.
         skeleton: The parents of the rig's first joints, if only those make the body.
+        spikes: The frames at which `poses` has been mended.
     """
 
     rig: Rig
@@ -34,6 +35,32 @@ class ClipSource:
     fps: float
     poses: Callable[[Floats], Poses]
     skeleton: tuple[int, ...] = ()
+    spikes: tuple[int, ...] = ()
+
+    def without_spikes(self, repairs: Iterable[str]) -> "ClipSource":
+        """Return the source with its spikes bridged, if a result's `repairs` tell of any."""
+        if not any(note.startswith(SPIKES_NOTE) for note in repairs):
+            return self
+        faulty = (self._take(self.frames).values != self.take.values).any(axis=(1, 2))
+        faulty[: self.first_frame] = False
+        good = np.flatnonzero(~faulty).astype(float)
+
+        def poses(frames: Floats) -> Poses:
+            mended = self.poses(frames).copy()
+            rows = np.flatnonzero(faulty[frames.astype(int)] | faulty[np.ceil(frames).astype(int)])
+            if len(rows):
+                later = np.searchsorted(good, frames[rows])
+                before, after = good.take([later - 1, later], mode="clip")
+                shares = (frames[rows] - before) / (after - before).clip(1)
+                ends = self.poses(before), self.poses(after)
+                mended.put(rows, mended.at(rows).steadied(*ends, shares))
+            return mended
+
+        return replace(self, poses=poses, spikes=tuple(np.flatnonzero(faulty).tolist()))
+
+    def has_spike(self, frames: Floats) -> bool:
+        """Tell whether any of these frames shows a mended pose, which cannot just be copied."""
+        return bool(self.spikes and np.isin([np.floor(frames), np.ceil(frames)], self.spikes).any())
 
     @cached_property
     def take(self) -> Take:

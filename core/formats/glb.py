@@ -2,8 +2,8 @@
 
 import json
 import struct
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,11 +22,17 @@ Document = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Animation:
-    """`matrices` (frames, nodes, 4, 4) place each node in its parent's space, `fps` a second."""
+    """One clip, with `fps` frames a second.
+
+    Attributes:
+        matrices: (frames, nodes, 4, 4) place each node in its parent's space.
+        weights: (frames,) by the name of a mesh's node, then by that of its morph target.
+    """
 
     name: str
     fps: float
     matrices: Floats
+    weights: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
 
 
 def with_animations(
@@ -94,7 +100,19 @@ def _encoded(
             channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
             keys, output = (at_ends, own[ends]) if is_still else (every, own)
             samplers.append({"input": keys, "output": accessor(output)})
+    for node, weights in _morphs(animation, document):
+        channels.append({"sampler": len(samplers), "target": {"node": node, "path": "weights"}})
+        samplers.append({"input": every, "output": accessor(weights.ravel())})
     return {"name": animation.name, "channels": channels, "samplers": samplers}
+
+
+def _morphs(animation: Animation, document: Document) -> Iterator[tuple[int, Floats]]:
+    """Yield each morphing node with its (frames, targets), in the order of the file's targets."""
+    for index, node in enumerate(document["nodes"]):
+        if "mesh" in node and (weights := animation.weights.get(node["name"])):
+            targets = document["meshes"][node["mesh"]].get("extras", {}).get("targetNames")
+            if targets:
+                yield index, np.stack([weights[target] for target in targets], axis=1)
 
 
 def _channels(matrices: Floats) -> Iterator[tuple[str, Floats]]:

@@ -12,6 +12,8 @@ from ..numeric.arrays import Bools, Floats, Ints
 from ..values.errors import TakecutError
 from ..values.take import Take
 
+SPIKES_NOTE = "Ignored spikes"
+
 _LONGEST_SPIKE_FRAMES = 5
 _SPIKE_RATIO = 6.0
 """A spike's leap is this many times the frame-to-frame steps round it..."""
@@ -46,7 +48,7 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
         leading = np.arange(take.frames) < _reference_frames(flat, leaps, spikes, least)
         for faulty, note in (
             (leading, "Ignored a leading reference pose"),
-            (spikes, "Ignored spikes"),
+            (spikes, SPIKES_NOTE),
         ):
             if faulty.any():
                 flat = bridged_columns(flat, np.broadcast_to(faulty[:, None], flat.shape))

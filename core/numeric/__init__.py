@@ -2,6 +2,6 @@
 
 from . import kinematics
 from .arrays import Floats, Ints
-from .rig import Poses, Rig
+from .rig import Poses, Rig, inverted
 
-__all__ = ["Floats", "Ints", "Poses", "Rig", "kinematics"]
+__all__ = ["Floats", "Ints", "Poses", "Rig", "inverted", "kinematics"]

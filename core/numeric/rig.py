@@ -5,7 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .kinematics import forward_kinematics
+from .kinematics import forward_kinematics, matrix_to_axis_angle, slerp
+
+_FLAT = 1e-6
+"""A matrix that is this thin for its size is scaled to nothing, and has no inverse."""
+_UNSEEN_TURN = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +25,58 @@ class Poses:
     translations: Floats
     scales: Floats
 
+    @classmethod
+    def of(cls, matrices: Floats) -> "Poses":
+        """Split (..., 4, 4). Shear is dropped, but the Y axis, along which a bone lies, is kept."""
+        linear = matrices[..., :3, :3]
+        signs = np.where(np.linalg.det(linear) < 0, -1, 1)[..., None, None]
+        x, y, _ = np.moveaxis(signs * linear, -1, 0)
+        y = _direction(y, np.eye(3)[1])
+        z = _direction(np.cross(x, y), np.cross(np.eye(3)[np.abs(y).argmin(axis=-1)], y))
+        rotations = np.stack([np.cross(y, z), y, z], axis=-1)
+        return cls(rotations, matrices[..., :3, 3], (rotations * linear).sum(axis=-2))
+
+    @property
+    def matrices(self) -> Floats:
+        """(..., 4, 4), the inverse of `of`."""
+        matrices = np.zeros((*self.scales.shape[:-1], 4, 4))
+        matrices[..., :3, :3] = self.rotations * self.scales[..., None, :]
+        matrices[..., :3, 3], matrices[..., 3, 3] = self.translations, 1
+        return matrices
+
     def __len__(self) -> int:
         return len(self.rotations)
 
     def at(self, frames: Ints | slice) -> "Poses":
         """Return some of the frames."""
         return Poses(self.rotations[frames], self.translations[frames], self.scales[frames])
+
+    def put(self, where: Ints | tuple[slice, int], new: "Poses") -> None:
+        """Overwrite some frames, or one joint."""
+        self.rotations[where], self.translations[where] = new.rotations, new.translations
+        self.scales[where] = new.scales
+
+    def steadied(self, before: "Poses", after: "Poses", shares: Floats) -> "Poses":
+        """Take the leaps out of poses that lie `shares` of the way from `before` to `after`.
+
+        A joint that is further from the straight way than that is long is put back on it.
+        """
+
+        def angles(first: Floats, second: Floats) -> Floats:
+            return matrix_to_axis_angle(np.swapaxes(first, -1, -2) @ second)[1][..., None, None]
+
+        def steady(own: Floats, start: Floats, end: Floats) -> Floats:
+            straight = start + shares[:, None, None] * (end - start)
+            stray, way = np.linalg.norm([own - straight, end - start], axis=-1, keepdims=True)
+            return np.where(stray > way, straight, own)
+
+        turns = slerp(before.rotations, after.rotations, shares[:, None])
+        way = angles(before.rotations, after.rotations).clip(_UNSEEN_TURN)
+        return Poses(
+            np.where(angles(self.rotations, turns) > way, turns, self.rotations),
+            steady(self.translations, before.translations, after.translations),
+            steady(self.scales, before.scales, after.scales),
+        )
 
     def copy(self) -> "Poses":
         """Return poses that `Rig.place` may write to, in double precision."""
@@ -92,6 +142,26 @@ class Rig:
             world = world @ self.rests[link] @ local
         return world
 
+    def worlds(self, poses: Poses) -> Floats:
+        """Return every joint's world matrices, (frames, joints, 4, 4)."""
+        worlds = self.rests @ poses.matrices
+        for joint, parent in enumerate(self.parents):
+            if parent >= 0:
+                worlds[:, joint] = worlds[:, parent] @ worlds[:, joint]
+        return worlds
+
+    def posed(self, worlds: Floats) -> Poses:
+        """Invert `worlds`. Each joint makes up for the shear that its parent could not hold."""
+        shape = worlds.shape[:2]
+        poses = Poses(np.empty((*shape, 3, 3)), np.empty((*shape, 3)), np.empty((*shape, 3)))
+        reached = {-1: np.eye(4)[None]}
+        for joint, parent in enumerate(self.parents):
+            space = reached[parent] @ self.rests[joint]
+            own = Poses.of(inverted(space) @ worlds[:, joint])
+            poses.put((slice(None), joint), own)
+            reached[joint] = space @ own.matrices
+        return poses
+
     def place(self, poses: Poses, joint: int, world: Floats) -> None:
         """Change `poses` so that a joint has these world matrices, as far as it can move."""
         local = np.linalg.inv(self.world(poses, self.parents[joint]) @ self.rests[joint]) @ world
@@ -99,3 +169,20 @@ class Rig:
         poses.rotations[:, joint] = turns / np.linalg.norm(turns, axis=1, keepdims=True).clip(1e-30)
         if self.slides[joint]:
             poses.translations[:, joint] = local[:, :3, 3]
+
+
+def inverted(matrices: Floats) -> Floats:
+    """Invert (frames, 4, 4), or come as near as can be where one is scaled to nothing."""
+    linear = matrices[:, :3, :3]
+    flat = np.abs(np.linalg.det(linear)) <= _FLAT * np.linalg.norm(linear, axis=(1, 2)) ** 3
+    inverses = np.linalg.inv(np.where(flat[:, None, None], np.eye(4), matrices))
+    if flat.any():
+        inverses[flat, :3, :3] = np.linalg.pinv(linear[flat], _FLAT)
+        inverses[flat, :3, 3:] = -inverses[flat, :3, :3] @ matrices[flat, :3, 3:]
+    return inverses
+
+
+def _direction(vectors: Floats, otherwise: Floats) -> Floats:
+    """Return vectors (..., 3) at unit length, taking those that have no length from `otherwise`."""
+    vectors = np.where(np.abs(vectors).max(axis=-1, keepdims=True) > 1e-12, vectors, otherwise)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))

@@ -18,7 +18,7 @@ def assert_read_as_played(rig, by_keys=True):
     keys = scenes.jobs.finish(scenes.reading.read_keys(found))
     assert (
         module("addon.reading.keyed").keys_suffice(
-            found, keys, module("addon.reading.joints").find_joints(rig)
+            found, keys, module("addon.reading.joints").find_joints(rig).bones
         )
         == by_keys
     )

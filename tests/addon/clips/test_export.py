@@ -131,7 +131,7 @@ def test_gltf_clips_hold_the_numbers_of_blenders_own_export(tmp_path, object_mov
     for name, channels in ours.items():
         assert len(theirs[name]) >= 3 * len(rig.data.bones) + object_moves
         for key, (times, values) in theirs[name].items():
-            own_times, own = channels[key]
+            own_times, own = channels[key[0].replace(rig.name, "Armature"), key[1]]
             at_theirs = np.transpose([np.interp(times[:, 0], own_times[:, 0], v) for v in own.T])
             if key[1] == "rotation":
                 at_theirs *= np.sign(np.sum(at_theirs * values, axis=1, keepdims=True))
@@ -248,12 +248,12 @@ def test_an_added_root_bone_comes_back_from_fbx_on_a_y_up_rig(tmp_path):
 def test_the_skinned_mesh_comes_along_and_the_rest_of_the_scene_does_not(short, tmp_path, kind):
     bpy.ops.mesh.primitive_plane_add()
     bpy.ops.mesh.primitive_cube_add()
-    skin, name = bpy.context.object, short.name
+    skin = bpy.context.object
     skin.parent, skin.modifiers.new("Skin", "ARMATURE").object = short, short
     skin.vertex_groups.new(name="Hips").add(range(8), 1, "REPLACE")
     bpy.ops.takecut.make_clips()
     bpy.ops.takecut.export_clips(directory=str(tmp_path), kind=kind)
     bpy.ops.wm.read_homefile(use_empty=True)
     imported = import_file(*tmp_path.iterdir())
-    assert imported.name == name and "Plane" not in bpy.data.objects
+    assert imported.name == "Armature" and "Plane" not in bpy.data.objects
     assert bpy.data.objects["Cube"].find_armature() == imported

@@ -232,9 +232,6 @@ def test_what_cannot_be_done_is_refused_with_its_cause(rig):
         bpy.ops.takecut.make_clips(template="{nope}")
     with pytest.raises(RuntimeError, match="above the hips"):
         bpy.ops.takecut.make_clips(root_bone="LeftLeg")
-    rig.pose.bones["Hips"].constraints.new("LIMIT_LOCATION").use_max_z = True
-    with pytest.raises(RuntimeError, match="baked first"):
-        bpy.ops.takecut.make_clips(root_motion="in-place")
     curves(rig.takecut.action)[0].keyframe_points[0].co.y += 1
     with pytest.raises(RuntimeError, match="keys have changed"):
         bpy.ops.takecut.make_clips()
