@@ -5,11 +5,16 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Protocol
 
+import numpy as np
+
 from .edits.keeping import as_found, keep_corrections
 from .matching.linking import link
 from .matching.vocabulary import Vocabulary
+from .motion.features import Motion
+from .motion.joins import holding_frozen
 from .naming.classes import name_classes
 from .preparing import Input, Prepared, prepare
+from .values.draft import Constraints, Draft
 from .values.progress import Progress, ignore, part, parts
 from .values.segment import Segment, Segments
 from .values.segmentation import Levels, Segmentation
@@ -50,7 +55,7 @@ def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> li
     # Each method loads numba, and ts-wmcs scipy too, so only the chosen one is imported.
     method = import_module(f".{settings.method.replace('-', '')}.method", __package__)
     motions = [take.motion for take in takes]
-    drafts = method.find(motions, settings, progress)
+    drafts = list(map(_cut_at_joins, method.find(motions, settings, progress), motions))
     # A count or a least length of actions would no longer hold, nor a paper's method be its own.
     limited = settings.classes or (settings.min_seconds and settings.level == "actions")
     levels_named = name_classes(motions, drafts, split=settings.method == "auto" and not limited)
@@ -62,6 +67,7 @@ def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> li
         }
         shown = details[min(details, key=lambda detail: abs(detail - settings.detail))]
         curves = {key: replace(c, start=c.start + take.offset) for key, c in draft.curves.items()}
+        joins = take.motion.joins.moved(take.offset.__add__)
         found = Segmentation(
             take=take.name,
             fps=float(take.motion.fps),
@@ -73,7 +79,8 @@ def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> li
             detail=settings.detail,
             details=details,
             curves=take.curves | curves,
-            repairs=take.repairs,
+            repairs=(*take.repairs, *joins.notes),
+            joins=joins,
         )
         results.append(keep_corrections(found, take.keep) if take.keep else found)
     return results
@@ -96,6 +103,19 @@ class InTurn:
         steps = zip(self.inputs, parts(part(progress, 0, 0.3), len(self)), strict=True)
         prepared = [prepare(one, settings, step) for one, step in steps]
         return fit(prepared, settings, part(progress, 0.3, 1))
+
+
+def _cut_at_joins(draft: Draft, motion: Motion) -> Draft:
+    """A method cuts between samples; a join is exact to the frame."""
+    if not motion.joins.cuts:
+        return draft
+    details = {}
+    for detail, (actions, moves) in draft.details.items():
+        actions = actions.constrained(motion.fixed_actions)
+        moves = moves.constrained(motion.fixed_moves)
+        moves = moves.constrained(Constraints(tuple(np.setdiff1d(actions.bounds, moves.bounds))))
+        details[detail] = holding_frozen(motion.joins, actions), holding_frozen(motion.joins, moves)
+    return replace(draft, details=details)
 
 
 def _in_source(segments: Segments, take: Prepared) -> Segments:

@@ -9,6 +9,7 @@ import numpy as np
 from .edits import retimed
 from .formats import read_take
 from .motion.features import Motion
+from .motion.joins import with_joins
 from .motion.repair import leading_frames, repaired
 from .values.corrections import LevelCorrections
 from .values.curve import Curve
@@ -92,12 +93,14 @@ def _prepared(whole: Take, keep: Segmentation | None, settings: Settings) -> Pre
     motion = Motion.of(replace(mended, values=mended.values[lead:]), settings.bones)
     if (settings.method, settings.reading) == ("ts-wmcs", "paper"):
         motion = replace(motion, world=mended.values[lead:].reshape(motion.frames, -1))
+    actions = moves = Constraints()
     if keep := keep and retimed(keep, lambda frame: min(frame, whole.frames)):
         actions, moves = (
             _constraints(level, start + lead, motion.frames)
             for level in (keep.corrections.actions, keep.corrections.moves)
         )
-        motion = replace(motion, fixed_actions=actions, fixed_moves=moves)
+    actions, moves = with_joins(motion.joins, actions, moves)
+    motion = replace(motion, fixed_actions=actions, fixed_moves=moves)
     return Prepared(take.name, motion, start, start + lead, mended.repairs, keep)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ..motion.features import Motion
+from ..motion.joins import clips_apart
 from ..values.draft import Draft
 from ..values.progress import Progress, part
 from ..values.settings import Settings
 from .actions import find_actions
 from .cycles import find_cycles
+from .gait import gait_actions, gait_moves
 from .moves import MoveFinder
 from .rests import Rests
 from .stillness import Stillness
@@ -21,12 +23,18 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     min_seconds = settings.min_seconds
     if settings.classes is None and not (min_seconds and settings.level == "actions"):
         stillness = Stillness.of(motion, rests)
-        actions = {detail: stillness.applied(found) for detail, found in actions.items()}
+        actions = {
+            detail: gait_actions(motion, stillness.applied(found).constrained(motion.fixed_actions))
+            for detail, found in actions.items()
+        }
     actions = {detail: found.constrained(motion.fixed_actions) for detail, found in actions.items()}
+    if settings.classes is None:
+        actions = {detail: clips_apart(motion.joins, found) for detail, found in actions.items()}
     cycles = find_cycles(motion, actions[0], settings.seed, part(progress, 0.7, 0.85))
     finder = MoveFinder(motion, rests, cycles, min_seconds if settings.level == "moves" else None)
     details = {}
     for detail, found in actions.items():
-        details[detail] = found, finder.moves(found, detail)
+        moves = finder.moves(found, detail)
+        details[detail] = found, gait_moves(motion, found, moves, detail, finder.min_seconds)
         progress(0.85 + 0.15 * len(details) / len(actions))
     return [Draft(details)]

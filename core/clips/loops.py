@@ -28,6 +28,8 @@ class Loop:
         error: The root-mean-square difference between the two, in leg lengths.
         score: From 0 to 1: one less the error as a share of how far the pose strays in between.
         repeats: From -1 to 1: how well the motion beside the loop correlates with the loop.
+        ready: The clip was made as a loop, so it keeps its frames and its starting phase.
+        wraps: It is ready, but `end` comes one frame before the repeat of `start`.
     """
 
     start: int
@@ -35,6 +37,8 @@ class Loop:
     error: float
     score: float
     repeats: float
+    ready: bool = False
+    wraps: bool = False
 
 
 def find_loop(take: Take, body: Body, starts: Ints, lengths: range, last: int) -> Loop | None:

@@ -8,11 +8,13 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..values.errors import TakecutError
+from ..values.joins import Joins
 from ..values.segment import Segment, index_at
 from ..values.segmentation import Segmentation
 from .feet import is_gait, plants
 from .loops import Loop, find_loop
 from .names import Namer
+from .ready_loops import ready_loop, seamless_clips
 from .settings import ClipSettings, Foot
 from .source import ClipSource
 
@@ -53,6 +55,10 @@ class Clip:
         order = np.arange(len(self.frames))
         return (order + self.phase) % (len(order) - 1) if self.phase else order
 
+    def blends(self, settings: ClipSettings) -> bool:
+        """Tell whether its seam is to be blended. A loop that is seamless as made is left alone."""
+        return bool(self.loop and settings.blend and (self.loop.error or not self.loop.ready))
+
     @property
     def seconds(self) -> float:
         return (len(self.frames) - 1) / self.rate
@@ -76,11 +82,12 @@ def plan_clips(
         taken: Names that no clip may have.
         step: Source frames a clip frame, if not what plays them at their true speed.
     """
-    segments = segmentation.segments
+    segments, joins = segmentation.segments, segmentation.joins
     if segmentation.end > source.frames:
         raise TakecutError("the segmentation is longer than the take: segment it again")
     wanted = sorted(chosen) if settings.which == "chosen" else range(len(segments))
     indices = [index for index in wanted if not segmentation.corrected.excludes(segments[index])]
+    indices = [i for i in indices if not joins.is_frozen(segments[i].middle)]
     if not indices:
         raise TakecutError("there is nothing to make clips of: no segment is chosen and included")
     loops = _loops(source, segmentation, settings, indices)
@@ -92,9 +99,12 @@ def plan_clips(
     clips = []
     for index in indices:
         segment, loop = segments[index], loops.get(index)
-        frames = _loop_frames(loop, step) if loop else _frames(source, segment, step, settings)
+        frames = (
+            _loop_frames(loop, step) if loop else _frames(source, joins, segment, step, settings)
+        )
         name = namer.name(segment.label, numbers[index], bool(loop))
-        phase = _phase(source, frames, settings.start_foot) if loop and settings.blend else 0
+        turns = loop and settings.blend and not loop.ready
+        phase = _phase(source, frames, settings.start_foot) if turns else 0
         clips.append(Clip(name, index, segment.label, frames, rate, loop, phase))
     return clips
 
@@ -102,12 +112,15 @@ def plan_clips(
 def _loop_of(source: ClipSource, segmentation: Segmentation, index: int, foot: Foot) -> Loop | None:
     """Search an action for its best loop, or a move and its surroundings for one like it."""
     segment = segmentation.segments[index]
+    if ready := ready_loop(source, segment, segmentation.joins):
+        return ready
     length = segment.end - segment.start
     shortest, longest = (max(round(seconds * source.fps), 2) for seconds in _LOOP_SECONDS)
     one_cycle = segmentation.level == "moves" and length <= longest
     action = segmentation.actions[index_at(segmentation.actions, segment.start)]
     within = action if one_cycle else segment
-    first, last = max(within.start, source.first_frame), min(within.end, source.frames - 1)
+    first, end = segmentation.joins.around(int(segment.middle), source.first_frame, source.frames)
+    first, last = max(within.start, first), min(within.end, end - 1)
     on_foot = foot != "any" and is_gait(source.planted[segment.start : segment.end])
     if one_cycle:
         reach = length // 2 if on_foot else length // 3
@@ -157,13 +170,13 @@ def _loops(
     source: ClipSource, segmentation: Segmentation, settings: ClipSettings, indices: list[int]
 ) -> dict[int, Loop]:
     if settings.loops == "none":
-        return {}
+        return seamless_clips(source, segmentation, indices)
     foot: Foot = "any" if settings.blend else settings.start_foot  # a blended loop is turned later
     searched = {index: _loop_of(source, segmentation, index, foot) for index in indices}
     loops = {index: loop for index, loop in searched.items() if loop}
     if settings.loops == "all":
         return loops
-    return {
+    return {index: loop for index, loop in loops.items() if loop.ready} | {
         index: loops[index]
         for members in _by_class(segmentation, loops)
         if np.median([loops[index].repeats for index in members]) >= _LEAST_REPEATS
@@ -187,10 +200,14 @@ def _best(segmentation: Segmentation, members: list[int], loops: Mapping[int, Lo
     return members[int(np.argmin(costs))]
 
 
-def _frames(source: ClipSource, segment: Segment, step: float, settings: ClipSettings) -> Floats:
-    """Step through a segment at true speed, and through its leads as far as the take goes."""
-    start, last = max(segment.start, source.first_frame), source.frames - 1
-    before = min(settings.lead_in, int((start - source.first_frame) / step + 1e-6))
+def _frames(
+    source: ClipSource, joins: Joins, segment: Segment, step: float, settings: ClipSettings
+) -> Floats:
+    """Step through a segment at true speed, and through its leads as far as the next join."""
+    first = joins.around(segment.start, source.first_frame, source.frames)[0]
+    last = joins.around(segment.end - 1, source.first_frame, source.frames)[1] - 1
+    start = max(segment.start, first)
+    before = min(settings.lead_in, int((start - first) / step + 1e-6))
     inside = max(int(np.ceil((segment.end - start) / step - 1e-6)), 1)
     after = min(settings.lead_out, max(int((last - start) / step + 1e-6) + 1 - inside, 0))
     steps = np.arange(-before, max(inside + after, 2 - before), dtype=np.float64)
@@ -199,4 +216,6 @@ def _frames(source: ClipSource, segment: Segment, step: float, settings: ClipSet
 
 def _loop_frames(loop: Loop, step: float) -> Floats:
     """Retime by at most half a clip frame, so that a whole number of them spans the loop."""
-    return np.linspace(loop.start, loop.end, max(round((loop.end - loop.start) / step), 2) + 1)
+    end = loop.end + loop.wraps
+    frames = np.linspace(loop.start, end, max(round((end - loop.start) / step), 2) + 1)
+    return np.where(frames > loop.end + 0.5, loop.start, frames.clip(max=loop.end))

@@ -19,8 +19,7 @@ _ROWS_AT_ONCE = 1024
 
 def is_plain(clip: Clip, settings: ClipSettings) -> bool:
     """Tell whether a clip is just the source at `clip.frames`, so its values can be copied."""
-    blended = clip.loop and settings.blend
-    return settings.root_motion == "keep" and not settings.root_bone and not blended
+    return settings.root_motion == "keep" and not (settings.root_bone or clip.blends(settings))
 
 
 def shape(
@@ -28,7 +27,7 @@ def shape(
 ) -> Iterator[tuple[Clip, Poses]]:
     """Yield each clip with the pose at each of its frames, the blended loops last."""
     for blended in (False, True):
-        alike = [clip for clip in clips if bool(clip.loop and settings.blend) == blended]
+        alike = [clip for clip in clips if clip.blends(settings) == blended]
         numbers = np.cumsum([len(clip.frames) for clip in alike]) // _ROWS_AT_ONCE
         for number in np.unique(numbers):
             batch = ClipBatch([alike[index] for index in np.flatnonzero(numbers == number)])

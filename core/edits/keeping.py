@@ -73,7 +73,8 @@ def retimed(segmentation: Segmentation, moved: Callable[[int], int]) -> Segmenta
     details = {
         d: Levels(row(one.actions), row(one.moves)) for d, one in segmentation.details.items()
     }
-    return replace(with_levels(segmentation, actions, moves), details=details)
+    joins = segmentation.joins.moved(moved)
+    return replace(with_levels(segmentation, actions, moves), details=details, joins=joins)
 
 
 def _found_at(segmentation: Segmentation, detail: int) -> Levels:
@@ -103,8 +104,8 @@ def _spliced(part: Segmentation, rest: Segmentation) -> Segmentation:
             row(inside.actions, outside.actions), row(inside.moves, outside.moves)
         )
     actions, moves = row(part.actions, rest.actions), row(part.moves, rest.moves)
-    curves = rest.curves or part.curves
-    return replace(part, actions=actions, moves=moves, details=details, curves=curves)
+    curves, joins = rest.curves or part.curves, rest.joins if rest.joins.cuts else part.joins
+    return replace(part, actions=actions, moves=moves, details=details, curves=curves, joins=joins)
 
 
 def _nearest(cuts: Sequence[int], frame: int, within: float) -> int | None:

@@ -13,6 +13,7 @@ import numpy as np
 from ..edits.level import CorrectedLevel
 from ..values.corrections import Corrections, LevelCorrections
 from ..values.curve import Curve
+from ..values.joins import Joins
 from ..values.segment import Kind, Segment, Segments
 from ..values.segmentation import Levels, Segmentation
 from ..values.settings import Settings
@@ -59,6 +60,7 @@ def to_json(segmentation: Segmentation) -> str:
         "level": s.level,
         "detail": int(s.detail),
         "repairs": s.repairs,
+        "joins": vars(s.joins),
         **_pack_levels(Levels(s.actions, s.moves)),
         "corrections": {key: _pack_corrections(one) for key, one in vars(s.corrections).items()},
         "details": {str(detail): _pack_levels(levels) for detail, levels in s.details.items()},
@@ -88,6 +90,7 @@ def from_json(text: str) -> Segmentation:
             details={int(key): _unpack_levels(both) for key, both in document["details"].items()},
             curves={name: _unpack_curve(curve) for name, curve in document["curves"].items()},
             repairs=tuple(map(str, document["repairs"])),
+            joins=_unpack_joins(document.get("joins", vars(Joins()))),
             corrections=Corrections(**{k: _unpack_corrections(v) for k, v in corrections.items()}),
         )
 
@@ -142,6 +145,10 @@ def _unpack_corrections(packed: Mapping[str, Any]) -> LevelCorrections:
         for key in _STRETCHES
     )
     return LevelCorrections(frozenset(map(int, packed["cuts"])), *rows)
+
+
+def _unpack_joins(packed: Mapping[str, Any]) -> Joins:
+    return Joins(packed["cuts"], packed["frozen"], packed["clips"]).moved(int)
 
 
 def _upgrade(document: Any) -> None:

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from ..naming.classes import distinct
+from ..values.joins import Joins
 from ..values.segment import HOLD, Segment, Segments, index_at, joined, overlapping
 from ..values.segmentation import Levels, Segmentation
 
@@ -20,10 +22,10 @@ def relabelled(
     """
     shown = Levels(segmentation.actions, segmentation.moves)
     details = {
-        detail: _renamed(levels, _carried_over(shown, names, levels), reserved)
+        detail: _renamed(levels, _carried_over(shown, names, levels), reserved, segmentation.joins)
         for detail, levels in segmentation.details.items()
     }
-    shown = _renamed(shown, names, reserved)
+    shown = _renamed(shown, names, reserved, segmentation.joins)
     return replace(segmentation, actions=shown.actions, moves=shown.moves, details=details)
 
 
@@ -49,7 +51,9 @@ def _carried_over(shown: Levels, names: Mapping[str, str], other: Levels) -> dic
     return carried
 
 
-def _renamed(levels: Levels, names: Mapping[str, str], reserved: Collection[str]) -> Levels:
+def _renamed(
+    levels: Levels, names: Mapping[str, str], reserved: Collection[str], joins: Joins
+) -> Levels:
     kinds = {segment.label: segment.kind for segment in (*levels.actions, *levels.moves)}
     others = [label for label in kinds if label not in names and label != HOLD]
     clashing = [label for label in others if label in reserved]
@@ -61,10 +65,16 @@ def _renamed(levels: Levels, names: Mapping[str, str], reserved: Collection[str]
     def renamed(segments: Segments) -> Segments:
         return tuple(replace(s, label=new[s.label]) if s.label in new else s for s in segments)
 
-    return Levels(joined(renamed(levels.actions)), renamed(levels.moves))
+    return Levels(joined(renamed(levels.actions), _kept(levels, joins)), renamed(levels.moves))
 
 
-def split_by_name(levels: Levels, pieces: Segments) -> Levels:
+def _kept(levels: Levels, joins: Joins) -> set[int]:
+    """The cuts that no change of class removes: joins, and those between bouts of one class."""
+    pairs = pairwise(levels.actions)
+    return {*joins.cuts, *(after.start for before, after in pairs if before.label == after.label)}
+
+
+def split_by_name(levels: Levels, pieces: Segments, joins: Joins) -> Levels:
     """Split each action whose moves lie in pieces of two names. Pieces named "" are ignored."""
     actions: list[Segment] = []
     moves: list[Segment] = []
@@ -73,7 +83,7 @@ def split_by_name(levels: Levels, pieces: Segments) -> Levels:
         under = [pieces[index_at(pieces, move.middle)] for move in inside]
         # A piece that mostly lies in another action is that one's overhang.
         names = [p.label if action.start <= p.middle < action.end else "" for p in under]
-        if len(set(names) - {""}) < 2:
+        if len(set(names) - {""}) < 2 or (action.start, action.end) in joins.clips:
             actions.append(action)
             moves += inside
             continue
@@ -83,4 +93,4 @@ def split_by_name(levels: Levels, pieces: Segments) -> Levels:
             confidence = action.confidence if move.start == action.start else piece.confidence
             actions.append(Segment(move.start, move.end, name, confidence, piece.kind))
             moves.append(replace(move, label=name) if move.label == action.label else move)
-    return Levels(joined(actions), tuple(moves))
+    return Levels(joined(actions, _kept(levels, joins)), tuple(moves))

@@ -99,7 +99,7 @@ class Vocabulary:
         spans = {str(i): features.signature([(s.start, s.end)]) for i, s in enumerate(finest)}
         known = {int(i): name for i, name in self._recognised(spans, "actions").items()}
         pieces = tuple(replace(s, label=known.get(i, "")) for i, s in enumerate(finest))
-        split = split_by_name(shown, pieces)
+        split = split_by_name(shown, pieces, segmentation.joins)
         details = {**segmentation.details, segmentation.detail: split}
         return replace(segmentation, actions=split.actions, moves=split.moves, details=details)
 

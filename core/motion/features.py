@@ -13,9 +13,12 @@ from ..numeric.components import principal_axes, weighed_alike
 from ..values.curve import Curve
 from ..values.draft import Constraints
 from ..values.errors import GIVE_RATE, TakecutError
+from ..values.joins import Joins
 from ..values.take import Take
 from .body import Body, find_body
+from .joins import find_joins
 from .limbs import POINTS, STANDING, limb_positions
+from .locomotion import Locomotion
 from .rate import guess_fps
 
 SAMPLE_RATE = 15.0
@@ -45,6 +48,8 @@ class Motion:
         travels: The root is among the bones looked at.
         world: (frames, coordinates) the joints' world positions, kept only if a method needs them.
         fixed_actions, fixed_moves: What every method must fit its cuts round.
+        joins: Where a take with a skeleton breaks, or is frozen.
+        locomotion: Where a whole body walks or runs.
     """
 
     path: Floats
@@ -59,6 +64,8 @@ class Motion:
     world: Floats | None = None
     fixed_actions: Constraints = Constraints()
     fixed_moves: Constraints = Constraints()
+    joins: Joins = Joins()
+    locomotion: Locomotion = Locomotion()
 
     @classmethod
     def of(cls, take: Take, bones: tuple[str, ...] = ()) -> "Motion":
@@ -78,7 +85,10 @@ class Motion:
         stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
         limbs = limb_positions(take, body) if body.legs else path
         whole_body = bool(body.legs and not bones)
-        return cls(path, limbs, stride, fps, take.fps is None, body, whole_body, travels)
+        motion = cls(path, limbs, stride, fps, take.fps is None, body, whole_body, travels)
+        joins = find_joins(timed := replace(take, fps=fps), body)
+        pieces = joins.pieces(take.frames) if whole_body else []
+        return replace(motion, joins=joins, locomotion=Locomotion.of(timed, body, pieces))
 
     def at_rate(self, rate: float) -> "Motion":
         """Return the same motion with about `rate` samples a second, and never more than frames."""

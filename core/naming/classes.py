@@ -11,6 +11,7 @@ from ..values.draft import HOLD_CLASS, Draft, Tiling
 from ..values.segment import HOLD, Kind, Segment, Segments
 from ..values.segmentation import Levels
 from .cues import cues_of, running_cues, segment_totals
+from .gait import class_gaits
 from .gestures import grouped
 from .recognition import chosen, class_kinds, recognised
 from .rules import describer
@@ -34,7 +35,7 @@ def name_classes(
     describe = describer(motions)
 
     def kinds(
-        tilings: list[Tiling], learned: dict[int, Kind], known: Iterable[int]
+        tilings: list[Tiling], learned: dict[int, Kind], known: Iterable[int], events: bool
     ) -> dict[int, Kind]:
         """Describe the classes not yet known, the one with the most time first."""
         totals = np.zeros((1 + max(t.classes.max() for t in tilings), running[0].shape[1]))
@@ -44,8 +45,10 @@ def name_classes(
             np.add.at(totals, tiling.classes[moving], each[moving])
         fresh = set(np.flatnonzero(totals[:, 0]).tolist()) - set(known)
         order = sorted(fresh, key=lambda label: (-round(totals[label, 1], 6), label))
+        gaits = class_gaits(motions, tilings, events)
         return {
-            label: chosen(learned.get(label), describe(cues_of(totals[label]))) for label in order
+            label: chosen(learned.get(label), gaits.get(label) or describe(cues_of(totals[label])))
+            for label in order
         }
 
     results: list[dict[int, Levels]] = [{} for _ in drafts]
@@ -57,12 +60,12 @@ def name_classes(
                 list, zip(*map(split_by_kind, actions, moves, guesses, fixed), strict=True)
             )
         moves = list(map(grouped, motions, running, actions, moves, guesses))
-        of_actions = kinds(actions, class_kinds(actions, moves, guesses), ())
+        of_actions = kinds(actions, class_kinds(actions, moves, guesses), (), events=False)
         names = dict(zip(of_actions, distinct(of_actions.values()), strict=True))
         # A gesture may take the name of an action that gives its name to no move.
         in_moves = {label for tiling in moves for label in tiling.classes.tolist()}
         taken = [name for label, name in names.items() if label in in_moves]
-        of_moves = kinds(moves, class_kinds(moves, moves, guesses), names)
+        of_moves = kinds(moves, class_kinds(moves, moves, guesses), names, events=True)
         names |= zip(of_moves, distinct(of_moves.values(), taken), strict=True)
         classes = {label: (names[label], kind) for label, kind in (of_actions | of_moves).items()}
         classes[HOLD_CLASS] = HOLD, Kind(HOLD)

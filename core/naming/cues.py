@@ -27,20 +27,14 @@ class Cues:
     """Speed of the pose."""
     travel: float
     """Speed of the hips over the ground."""
-    turn: float
-    """Radians a second, to the left."""
-    turning: float
-    """The same either way, with wobbles smoothed out."""
     tread: float
     """Speed of the planted foot under the hips: that of a gait, even one on the spot."""
     scissor: float
     """Mean square speed of the feet against each other..."""
     together: float
     """...and with each other, up and down under the hips."""
-    airborne: float
-    """Share of time in free fall."""
     leaping: float
-    """The same, with the feet level."""
+    """Share of time in free fall, with the feet level."""
     left_hand: float
     """Speed, against the chest."""
     right_hand: float
@@ -56,10 +50,6 @@ class Cues:
     leaning: float
     t_pose: float
 
-    def each(self, rate: float) -> float:
-        """Return what a cue that is a rate adds up to in one segment."""
-        return rate * self.seconds / self.segments
-
 
 def running_cues(motion: Motion) -> Floats:
     """Return (samples + 1, cues): each cue's integral over time, up to each bound."""
@@ -73,8 +63,6 @@ def running_cues(motion: Motion) -> Floats:
     if motion.body:
         travel = smoothed(motion.limbs[:, -4:] / VELOCITY_SECONDS, _JITTER_SECONDS * rate)
         cues["travel"] = np.linalg.norm(smoothed(travel[:, :2], 0.2 * rate), axis=1)
-        cues["turn"] = travel[:, 3]
-        cues["turning"] = np.abs(smoothed(travel[:, 3], 0.5 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
     table = np.column_stack([cues[cue.name] for cue in fields(Cues)]) / rate
@@ -114,7 +102,6 @@ def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:
         "tread": -planted[:, 1],
         "scissor": np.square(left - right).sum(axis=1) / 4,
         "together": np.square(left[:, 1] + right[:, 1]) / 4,
-        "airborne": falling,
         "leaping": falling & (lift.max(axis=1) < 0.1),
         "left_hand": hands[:, 0],
         "right_hand": hands[:, 1],

@@ -18,7 +18,7 @@ _LEAST_SPREAD = 0.07
 _MOST_DIFFERENCE = 1.5
 """The squared distance to a class's first path, as a share of the two paths' own variance."""
 _MOST_CLASSES_A_KIND = 26
-_TOLD_BY_KIND = ("walk", "run", "step", "turn", "climb", "sit down", "stand up")
+_TOLD_BY_KIND = ("walk", "run", "step", "sidestep", "turn", "climb", "sit down", "stand up")
 """Odd steps differ in which foot leads and little else, so their paths are not compared."""
 
 
@@ -30,7 +30,9 @@ def grouped(
     starts, ends, describe = moves.bounds[loose], moves.bounds[loose + 1], describer([motion])
     totals = segment_totals(running, motion.samples_at(starts), motion.samples_at(ends))
     learned = [guess.kind if (guess := guesses[index]) else None for index in loose]
-    kinds = list(map(chosen, learned, (describe(cues_of(row)) for row in totals)))
+    gaits = map(motion.locomotion.kind_of, starts.tolist(), ends.tolist())
+    measured = (gait or describe(cues_of(row)) for gait, row in zip(gaits, totals, strict=True))
+    kinds = list(map(chosen, learned, measured))
     frames = starts[:, None] + (ends - starts)[:, None] * (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
     poses = motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)]
     classes = moves.classes.copy()

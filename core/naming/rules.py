@@ -1,4 +1,4 @@
-"""Names that need no model: postures, gaits, and the plain names that say what moves.
+"""Names that need no model: postures, and the plain names that say what moves.
 
 Each number is in its cue's unit, and lies in the gap between real takes of that kind and of others.
 """
@@ -13,29 +13,23 @@ from .cues import Cues
 
 _STILL, _CALM = 0.08, 0.3
 """Speeds of the pose, in leg lengths a second."""
-_SLOWEST_RUN, _FASTEST_WALK = 1.0, 2.2
-"""In leg lengths a second; the second is a Froude number of about a half."""
 
 
 def describer(motions: Sequence[Motion]) -> Callable[[Cues], Kind]:
     """Return the rules that suit these bodies."""
     bodies = [motion.body for motion in motions]
-    if not all(body and body.legs for body in bodies):
-        return _describe_anything
-    return _describe_person if any(body and body.upright for body in bodies) else _describe_animal
+    limbed = all(body and body.legs for body in bodies)
+    people = limbed and any(body and body.upright for body in bodies)
+    return _describe_person if people else _describe_anything
 
 
 def _describe_anything(cues: Cues) -> Kind:
-    """For a table, a video, or a rig without four limbs."""
+    """For a table, a video, or a rig that is not a person."""
     return Kind("idle" if cues.motion + cues.travel < _STILL else "motion")
 
 
-def _describe_animal(cues: Cues) -> Kind:
-    return _gait(cues) or _turn(cues) or _describe_anything(cues)
-
-
 def _describe_person(cues: Cues) -> Kind:
-    return _posture(cues) or _gait(cues) or _legs_and_trunk(cues) or _turn(cues) or _rest(cues)
+    return _posture(cues) or _run_in_place(cues) or _legs_and_trunk(cues) or _rest(cues)
 
 
 def _posture(cues: Cues) -> Kind | None:
@@ -49,20 +43,12 @@ def _posture(cues: Cues) -> Kind | None:
     return Kind("idle", "crouched") if cues.low > 0.9 and calm else None
 
 
-def _gait(cues: Cues) -> Kind | None:
-    """The feet go against each other, and the planted one runs back under the hips."""
-    if cues.scissor < cues.together or max(cues.left_kick, cues.right_kick) > 0.05:
-        return None
-    if cues.leaping > 0.05 and cues.scissor > 0.05 and abs(cues.tread) < 0.25:
-        return Kind("run", "in place")
-    if cues.scissor < 0.15 or abs(cues.tread) < max(0.2, 0.35 * np.sqrt(cues.scissor)):
-        return None
-    way = "backward" if cues.tread < 0 else ""
-    # On the spot, the speed of the feet stands in for that of the hips.
-    speed = max(cues.travel, np.sqrt(cues.scissor))
-    if cues.airborne > 0.05 or speed > _FASTEST_WALK:
-        return Kind("run", way) if speed > _SLOWEST_RUN else None
-    return Kind("walk", way) if cues.scissor > 3 * cues.together else None
+def _run_in_place(cues: Cues) -> Kind | None:
+    """The feet go against each other with leaps between, and the planted one stays put."""
+    kicks = max(cues.left_kick, cues.right_kick) > 0.05
+    alternate = cues.scissor > max(cues.together, 0.05)
+    jogs = alternate and cues.leaping > 0.05 and abs(cues.tread) < 0.25 and not kicks
+    return Kind("run", "in place") if jogs else None
 
 
 def _legs_and_trunk(cues: Cues) -> Kind | None:
@@ -71,12 +57,6 @@ def _legs_and_trunk(cues: Cues) -> Kind | None:
     if cues.bent > 0.2:
         return Kind("bend")
     return Kind("lean") if cues.leaning > 0.3 else None
-
-
-def _turn(cues: Cues) -> Kind | None:
-    if cues.each(cues.turning) < np.radians(70) or cues.turning < 0.7:
-        return None
-    return Kind("turn", side=_side(cues.turning + cues.turn, cues.turning - cues.turn))
 
 
 def _rest(cues: Cues) -> Kind:

@@ -1,7 +1,7 @@
 """One segment, its kind of motion, and lookups in a sorted row of segments."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -77,11 +77,12 @@ def by_class(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
     return classes
 
 
-def joined(segments: Iterable[Segment]) -> Segments:
-    """Join the segments that touch and have the same label."""
+def joined(segments: Iterable[Segment], kept: Container[int] = ()) -> Segments:
+    """Join the segments that touch and have the same label, except at the frames in `kept`."""
     result: list[Segment] = []
     for segment in segments:
-        if result and (result[-1].end, result[-1].label) == (segment.start, segment.label):
+        same = result and (result[-1].end, result[-1].label) == (segment.start, segment.label)
+        if same and segment.start not in kept:
             result[-1] = replace(result[-1], end=segment.end)
         else:
             result.append(segment)

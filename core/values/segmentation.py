@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from .corrections import Corrections, LevelCorrections
 from .errors import TakecutError
+from .joins import Joins
 from .segment import Segments, overwritten
 from .settings import Level, Method
 
@@ -39,6 +40,7 @@ class Segmentation:
         details: What the method found at each value of Detail.
         curves: The `motion_curve`; from ts-wmcs also "warp" and "features".
         repairs: What was mended in the take, a sentence each.
+        joins: Where the take breaks between clips, or is frozen.
         corrections: What the user decided. `actions` and `moves` already follow it.
     """
 
@@ -53,6 +55,7 @@ class Segmentation:
     details: Mapping[int, Levels] = field(default_factory=dict, repr=False)
     curves: "Mapping[str, Curve]" = field(default_factory=dict, repr=False)
     repairs: tuple[str, ...] = ()
+    joins: Joins = Joins()
     corrections: Corrections = field(default=Corrections(), repr=False)
 
     def __post_init__(self) -> None:

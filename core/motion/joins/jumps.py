@@ -1,0 +1,66 @@
+"""Steps between two frames that continue neither the motion before them nor the motion after."""
+
+import numpy as np
+
+from ...numeric.arrays import Floats, Ints
+from ...values.take import Take
+from ..body import Body
+from .poses import Poses, lengths
+
+_REACH = 3
+"""How many steps on each side a jump is compared with."""
+_SMALLEST, _SURE_SIZE, _TELEPORT = 0.008, 0.15, 0.5
+"""In leg lengths: the least that is a jump; that is one in any take; that is one on its own."""
+_SUDDEN = 6.5
+"""A jump is this many times the changes of step around it."""
+_BEND_RADIANS = 0.005
+_BENDING_SHARE = 0.4
+"""At a join, this share of the body's joints change their angle at once. A glitch moves one limb,
+or turns the whole body rigidly."""
+
+
+def find_jumps(take: Take, body: Body, poses: Poses) -> tuple[list[int], list[int]]:
+    """Return the frames reached by a jump, and those of them that cannot be a capture glitch."""
+    changes = lengths(np.diff(poses.points, 2, axis=0))  # changes[i] is at frame i + 1
+    frames = np.arange(_REACH + 1, len(poses) - _REACH)
+    entering = np.minimum(changes[frames - 2], changes[frames - 1])
+    around = sum(changes[frames + offset] for offset in (-4, -3, 0, 1)) / 4
+    frames = frames[entering > np.maximum(around, _SMALLEST)]
+    if not len(frames):
+        return [], []
+    window = frames[:, None] + np.arange(-_REACH - 1, _REACH + 1)
+    size, roughness = _jump(poses.points[window])
+    hips, _ = _jump(take.values[window, body.root] / body.size)
+    bend, bend_roughness = _jump(_angles(take, poses.joints, window)[..., None])
+    bending = (bend > _SUDDEN / 2 * bend_roughness + _BEND_RADIANS) @ poses.weights > _BENDING_SHARE
+    sudden = size > _SUDDEN * roughness
+    sure = sudden & (size > _SURE_SIZE) & (bending | (hips > _TELEPORT))
+    likely = (size > _SMALLEST) & (sudden | (bending & (size > _SUDDEN / 4 * roughness)))
+    if likely.sum() > 2.5 * sure.sum():  # the take has glitches, so it takes more to be sure
+        sure &= size > 2 * _SURE_SIZE
+    return frames[likely].tolist(), frames[sure].tolist()
+
+
+def _jump(windows: Floats) -> tuple[Floats, Floats]:
+    """Measure the middle step of each of (windows, 8, ..., coordinates).
+
+    Returns:
+        How far it lies outside the range of its two neighbours: 0 for an impact, where the step
+        merely goes from one velocity to another. And the mean change between the other steps.
+    """
+    steps = np.diff(windows, axis=1)
+    before, middle, after = (steps[:, _REACH + offset] for offset in (-1, 0, 1))
+    outside = middle - middle.clip(np.minimum(before, after), np.maximum(before, after))
+    changes = np.delete(lengths(np.diff(steps, axis=1)), [_REACH - 1, _REACH], axis=1)
+    return lengths(outside), changes.mean(axis=1)
+
+
+def _angles(take: Take, joints: Ints, frames: Ints) -> Floats:
+    """Return (*frames.shape, joints): the chord between each bone's direction and its parent's."""
+    parents = np.maximum(take.parents, 0)
+    chain = take.values[
+        frames[..., None, None], [joints, parents[joints], parents[parents[joints]]]
+    ]
+    bones = np.diff(chain, axis=-3)
+    bones /= np.maximum(lengths(bones), 1e-20)[..., None]
+    return lengths(bones[..., 0, :, :] - bones[..., 1, :, :])

@@ -1,0 +1,55 @@
+"""Each frame as one point, so that a distance says how far the body has moved."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...numeric.arrays import Floats, Ints
+from ...values.take import Take
+from ..body import Body
+
+_MOST_JOINTS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """World positions at the full capture rate, scaled so that distances are in leg lengths.
+
+    Attributes:
+        points: (frames, joints * 3). A distance is the weighted root mean square over the joints.
+        joints: The heaviest joints of the body.
+        weights: Their shares, which sum to 1.
+    """
+
+    points: Floats
+    joints: Ints
+    weights: Floats
+    fps: float
+
+    @classmethod
+    def of(cls, take: Take, body: Body) -> "Poses":
+        assert take.fps
+        joints = np.argsort(-body.weights, kind="stable")[:_MOST_JOINTS]
+        joints = joints[body.weights[joints] > 0]
+        weights = body.weights[joints] / body.weights[joints].sum()
+        points = take.values.take(joints, axis=1).reshape(take.frames, -1)
+        points *= np.repeat(np.sqrt(weights) / body.size, 3).astype(np.float32)
+        return cls(points, joints, weights, take.fps)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def steps(self) -> Floats:
+        """(frames,) the distance from the frame before; 0 for the first."""
+        return np.append(0, lengths(np.diff(self.points, axis=0)))
+
+    def distances(self, frames: slice | Ints, frame: int) -> Floats:
+        """Return how far each of `frames` is from `frame`."""
+        return lengths(self.points[frames] - self.points[frame])
+
+
+def lengths(vectors: Floats) -> Floats:
+    """Return the norms along the last axis, with no array of squares in between."""
+    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))

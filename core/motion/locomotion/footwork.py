@@ -1,0 +1,36 @@
+"""Steps that are no bout of travel: a turn on the spot, a sidestep, or an animal's gallop."""
+
+import numpy as np
+
+from ...values.segment import Kind
+from .bout import FASTEST_WALK
+from .steps import LEAST_STANDING, Steps
+from .track import Track
+from .turns import LEAST_TURN_DEGREES, turning
+
+_SPOT, _SHORTEST_SIDESTEP = 1.0, 0.3
+"""In leg lengths of the hips' travel: the most for a turn on the spot; the least for a sidestep."""
+_DODGE_SPEED = 0.5
+"""In leg lengths a second. A sidestep this quick, and off its spot, may fling the arms about."""
+
+
+def footwork(track: Track, steps: Steps, start: int, end: int) -> Kind | None:
+    """Name these frames if all that they hold is a turn on the spot, a sidestep or a gallop."""
+    advance = track.advance[end] - track.advance[start]
+    if track.on_all_fours and np.quantile(track.speed[start:end], 0.2) > FASTEST_WALK:
+        return Kind("run")  # the hind feet go together, so there are no steps
+    middles = steps.spans.mean(axis=1)
+    own = steps[slice(*np.searchsorted(middles, [start, end]))]
+    if not len(own) or track.standing[start:end].min() < LEAST_STANDING:
+        return None
+    calm = own.plain.all() and track.has_calm_hands(start, end)
+    degrees = float(np.degrees(track.heading[end - 1] - track.heading[start]))
+    if abs(degrees) > LEAST_TURN_DEGREES:
+        on_the_spot = (
+            calm and len(own) > 1 and abs(track.place[end - 1] - track.place[start]) < _SPOT
+        )
+        return turning(Kind("turn"), degrees) if on_the_spot else None
+    least = _SHORTEST_SIDESTEP if calm else max(_SPOT, _DODGE_SPEED * (end - start) / track.fps)
+    if abs(advance.imag) > max(least, 1.5 * abs(advance.real)):
+        return Kind("sidestep", side="left" if advance.imag > 0 else "right")
+    return None
