@@ -28,6 +28,8 @@ _SIDE_SHARE = 3 / 4
 _LED_BY_HAND = ("punch", "block", "throw", "reach", "drink", "wave", "wipe")
 _LEAD = 1.4
 """A limb leads when it goes this many times as far as the other."""
+_MISTAKEN = (("climb", "run"), ("jump", "sidestep"), ("lunge", "sidestep"))
+"""Where the model says the first and the feet the second, the feet are right."""
 _MANNERS = {"walk backward": Kind("walk", "backward"), "run in place": Kind("run", "in place")}
 
 
@@ -93,7 +95,7 @@ def chosen(learned: Kind | None, measured: Kind) -> Kind:
     """Return the model's kind, unless it has none, or has a gait where measuring says more."""
     if learned is None or (learned in GAITS and measured.name not in PLAIN):
         return measured
-    return measured if learned.name == "climb" and measured.name == "run" else learned
+    return measured if (learned.name, measured.name) in _MISTAKEN else learned
 
 
 def kind_named(name: str, limbs: Floats) -> Kind:

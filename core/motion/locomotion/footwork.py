@@ -10,6 +10,8 @@ from .turns import LEAST_TURN_DEGREES, turning
 
 _SPOT, _SHORTEST_SIDESTEP = 1.0, 0.3
 """In leg lengths of the hips' travel: the most for a turn on the spot; the least for a sidestep."""
+_LEAD = 0.2
+"""Each foot of a sidestep outruns the other by this share of the way."""
 _DODGE_SPEED = 0.5
 """In leg lengths a second. A sidestep this quick, and off its spot, may fling the arms about."""
 
@@ -30,7 +32,9 @@ def footwork(track: Track, steps: Steps, start: int, end: int) -> Kind | None:
             calm and len(own) > 1 and abs(track.place[end - 1] - track.place[start]) < _SPOT
         )
         return turning(Kind("turn"), degrees) if on_the_spot else None
+    # In a jump to the side the feet go together; in a sidestep each in turn takes the lead.
+    in_turn = min(own.leads.max(), -own.leads.min()) > _LEAD * abs(advance.imag)
     least = _SHORTEST_SIDESTEP if calm else max(_SPOT, _DODGE_SPEED * (end - start) / track.fps)
-    if abs(advance.imag) > max(least, 1.5 * abs(advance.real)):
+    if in_turn and abs(advance.imag) > max(least, 1.5 * abs(advance.real)):
         return Kind("sidestep", side="left" if advance.imag > 0 else "right")
     return None

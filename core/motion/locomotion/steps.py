@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -38,19 +39,25 @@ class Steps:
 
     Attributes:
         spans: (steps, 2) the frames of each swing.
-        left: (steps,) whether the left foot swings.
+        leads: (steps,) how far the left foot outruns the right, in leg lengths; negative if the
+            right foot swings.
         plain: (steps,) whether it is an ordinary step: no kick, jump, stair or crawl.
     """
 
     spans: Ints
-    left: Bools
+    leads: Floats
     plain: Bools
 
     def __getitem__(self, chosen: slice | Bools) -> "Steps":
-        return Steps(self.spans[chosen], self.left[chosen], self.plain[chosen])
+        return Steps(self.spans[chosen], self.leads[chosen], self.plain[chosen])
 
     def __len__(self) -> int:
-        return len(self.left)
+        return len(self.leads)
+
+    @cached_property
+    def left(self) -> Bools:
+        """(steps,) whether the left foot swings."""
+        return self.leads > 0
 
     @property
     def bounds(self) -> Ints:
@@ -66,7 +73,7 @@ def find_steps(track: Track) -> Steps:
     spans = spans[np.argsort(spans[:, 0])]
     gained = np.diff(np.append(0, np.cumsum(lead))[spans])[:, 0] / track.fps
     long = np.abs(gained) > _SHORTEST_SWING
-    return Steps(spans[long], gained[long] > 0, _plain(track, spans[long], np.abs(gained[long])))
+    return Steps(spans[long], gained[long], _plain(track, spans[long], np.abs(gained[long])))
 
 
 def _plain(track: Track, spans: Ints, swings: Floats) -> Bools:

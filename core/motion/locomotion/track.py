@@ -51,7 +51,7 @@ class Track:
         """Measure two or more frames of a take whose body has legs and arms."""
         assert take.fps and body.arms
         along = np.roll(body.up, 1)
-        ground = along + 1j * np.cross(body.up, along)
+        ground = np.asarray(along + 1j * np.cross(body.up, along), dtype=complex)
 
         def positions(*joints: int) -> Floats:
             return np.asarray(take.values[frames, joints].astype(float) / body.size)
