@@ -23,9 +23,10 @@ _BOB_SECONDS = 0.03
 """A runner may bob further, by the distance covered in this time."""
 _KICK = 1.4
 """In leg lengths: how much further a foot swings than the hips' travel accounts for."""
-_SHORTEST_STEP, _SHORTEST_BOUT = 0.2, 1.3
+_SHORTEST_STEP, _SHORTEST_BOUT, _SHORTEST_BUSY_BOUT = 0.2, 1.6, 2.6
 _FEWEST_STEPS = 3
-"""A bout has this many steps in a row that each move the hips that far, and this far in all."""
+"""A bout has this many steps in a row that each move the hips that far, and this far in all:
+the last length if the hands are busy."""
 _WHOLE = 0.8
 _HALT_SPEED, _HALT_SHARE, _HALT_SECONDS = 0.25, 0.3, 1.5
 """The body halts at this speed, or at this share of its highest within this time on each side."""
@@ -142,7 +143,7 @@ def _travelling(track: Track, steps: Steps) -> Steps | None:
     reaches = (np.abs(places[start : end + 2] - places[start]).max() for start, end in rows)
     # A punch or a throw may take a few steps with it.
     busy = not track.has_calm_hands(*steps.bounds[[0, -1]])
-    if max(reaches, default=0) < _SHORTEST_BOUT * (1 + busy):
+    if max(reaches, default=0) < (_SHORTEST_BUSY_BOUT if busy else _SHORTEST_BOUT):
         return None
     first, last = np.flatnonzero(going)[[0, -1]]
     return steps[max(first - 1, 0) : last + 2]
