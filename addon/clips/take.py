@@ -14,7 +14,7 @@ from ..blender.jobs import finish
 from ..blender.keying import Channel
 from ..blender.links import Target
 from ..reading.baked import BakedRig
-from ..reading.joints import find_joints
+from ..reading.joints import find_joints, rest_axis
 from ..reading.keyed import KeyedRig, keys_suffice
 from ..reading.keys import Keys, read_keys, span_checksums
 from ..reading.table import Table
@@ -65,7 +65,8 @@ class ClipTake:
             self._table = finish(Table.read(take, keys, grid, owners))
         self._space = np.eye(4) if moves else home
         skeleton = (-1, *(parent + (parent >= 0) for parent in find_joints(armature).parents))
-        source = ClipSource(read.rig, grid.frames, segmentation.fps, read.poses, skeleton)
+        fps, axis = segmentation.fps, rest_axis(armature, in_world=moves)
+        source = ClipSource(read.rig, grid.frames, fps, read.poses, skeleton, rest_axis=axis)
         self.source = source.without_spikes(segmentation.repairs)
 
     @property

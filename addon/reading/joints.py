@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Bone, Object
 
-from ...core.numeric import Floats, Rig
+from ...core.numeric import Floats, Rig, standing_axis
 from .hierarchy import body_parents
 
 
@@ -50,11 +50,21 @@ def parent_space(armature: Object) -> Floats:
     return np.array(armature.matrix_world @ armature.matrix_basis.inverted_safe())
 
 
+def rest_axis(armature: Object, in_world: bool = True) -> int | None:
+    """Return the world's axis, or the object's, that the rest pose clearly stands along."""
+    heads = np.array([bone.head_local for bone in armature.data.bones])
+    return standing_axis(heads @ np.array(armature.matrix_world)[:3, :3].T if in_world else heads)
+
+
 def find_joints(armature: Object) -> Joints:
     """Leave out controls such as IK targets, which neither deform nor lead to a bone that does."""
     bones, children = armature.data.bones, defaultdict(list)
     for name, above in body_parents(armature).items():
-        children[above].append(name)
+        if name != f"{above}_end" or bones[name].children:  # FBX's leaf bones only mark a tail.
+            children[above].append(name)
+    # Importers invent the length of a last bone; glTF's can be a hundred times too long.
+    gaps = ((bone.head_local - bone.parent.head_local).length for bone in bones if bone.parent)
+    longest = max(gaps, default=0) or np.inf
     joints: list[tuple[str, int, float]] = []
     pending = [(name, -1) for name in children[""]][::-1]
     while pending:
@@ -63,7 +73,7 @@ def find_joints(armature: Object) -> Joints:
         joints.append((name, parent, 0.0))
         pending += [(child, head) for child in children[name]][::-1]
         if not children[name]:
-            joints.append(("", head, bones[name].length))
+            joints.append(("", head, min(bones[name].length, longest)))
     names, parents, lengths = zip(*joints, strict=True)
     return Joints(names, parents, lengths)
 

@@ -14,7 +14,7 @@ from ..state import store
 from ..state.source import TakeSource
 from ..state.timing import Grid, scene_fps
 from .evaluated import evaluated_positions
-from .joints import find_joints
+from .joints import find_joints, rest_axis
 from .keyed import KeyedRig, keys_suffice
 from .keys import read_keys
 
@@ -46,7 +46,7 @@ def read(source: TakeSource) -> Steps[Reading]:
     else:
         action_frames = grid.action_frame(np.arange(grid.frames, dtype=np.float64))
         positions = yield from evaluated_positions(source, joints, action_frames)
-    take = Take(positions, fps, joints.parents, joints.names, name)
+    take = Take(positions, fps, joints.parents, joints.names, name, (), rest_axis(source.armature))
     return Reading(take, grid, keys.fingerprint)
 
 

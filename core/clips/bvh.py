@@ -72,7 +72,7 @@ def source_of(bvh: Bvh) -> ClipSource:
     names = tuple(joint.name for joint in bvh.joints)
     slides = np.array([joint.slides for joint in bvh.joints])
     rig = Rig(bvh.parents, names, np.tile(np.eye(4), (len(names), 1, 1)), slides)
-    return ClipSource(rig, bvh.frames, bvh.fps, poses)
+    return ClipSource(rig, bvh.frames, bvh.fps, poses, rest_axis=bvh.rest_axis)
 
 
 def bvh_of(

@@ -28,6 +28,7 @@ class ClipSource:
         poses: Returns the poses at any source frames.
         skeleton: The parents of the rig's first joints, if only those make the body.
         spikes: The frames at which `poses` has been mended.
+        rest_axis: As in `Take`.
     """
 
     rig: Rig
@@ -36,6 +37,7 @@ class ClipSource:
     poses: Callable[[Floats], Poses]
     skeleton: tuple[int, ...] = ()
     spikes: tuple[int, ...] = ()
+    rest_axis: int | None = None
 
     def without_spikes(self, repairs: Iterable[str]) -> "ClipSource":
         """Return the source with its spikes bridged, if a result's `repairs` tell of any."""
@@ -74,7 +76,7 @@ class ClipSource:
 
     @cached_property
     def body(self) -> Body:
-        return find_body(self.take)
+        return find_body(replace(self.take, rest_axis=self.rest_axis))
 
     @cached_property
     def ground(self) -> Ground:

@@ -1,6 +1,7 @@
 """Up, heading, size, left and right: found from structure and motion, never from bone names."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +9,14 @@ import numpy as np
 from ..numeric.arrays import Floats
 from ..values.errors import TakecutError
 from ..values.take import Take
-from .skeleton import Pair, Skeleton
+from .skeleton import Limb, Pair, Skeleton
+from .up import find_up
 
 _POSES_MEASURED = 500
-_AXES = np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [0, 0, -1], [0, -1, 0], [-1, 0, 0]], dtype=float)
 _HEIGHT_IN_LEGS = 2.05
+_FOOT_IN_LEGS = 0.2
+_FORELEG = 0.8
+"""In legs: an arm is shorter than this, and an animal's foreleg is longer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +29,13 @@ class Body:
         size: The length of a leg from hip to ankle, in the take's unit.
         forward: (frames, 3) level unit vectors: where the hips face.
         weights: (joints,) each joint's share of the body, summing to 1; fingers count for little.
-        legs, arms: (left, right), or None for a rig without two pairs of limbs. An animal's
-            forelegs are its arms.
-        upright: Whether the shoulders are above the hips for a good part of the take.
+        overlong: The ends of bones whose length an importer invented, and the share that counts.
+        legs: (left, right), or None for a rig without both.
+        arms: (left, right); None for one that is missing. An animal's forelegs are its arms.
+        chest: The joints whose mean is the top of the trunk: the shoulders, if there are two.
+            Empty for a rig without a trunk.
+        upright: Whether it is a biped: the shoulders are above the hips for a good part of the
+            take, or the arms are too short to be forelegs.
     """
 
     up: Floats
@@ -35,8 +43,10 @@ class Body:
     size: float
     forward: Floats
     weights: Floats
+    overlong: Mapping[int, float]
     legs: Pair | None = None
-    arms: Pair | None = None
+    arms: tuple[Limb | None, Limb | None] = (None, None)
+    chest: tuple[int, ...] = ()
     upright: bool = False
 
     @property
@@ -55,40 +65,97 @@ class Body:
         up = np.broadcast_to(self.up, self.forward.shape)
         return np.stack([np.cross(up, self.forward), self.forward, up], axis=2, dtype=np.float32)
 
+    def trimmed(self, take: Take) -> Take:
+        """Return the take with its `overlong` bones shortened."""
+        return replace(take, values=_trimmed(take.values, take.parents, self.overlong))
+
 
 def find_body(take: Take) -> Body:
-    """Work out the body of a take that has a skeleton and no lost values."""
+    """Work out the body of a take that has a skeleton and no lost values.
+
+    Raises:
+        TakecutError: All its joints lie at one point.
+
+    Example:
+        >>> take.names[find_body(take).legs[0].middle]
+        'LeftLeg'
+    """
     poses = take.values[:: max(1, take.frames // _POSES_MEASURED)].astype(float)
     skeleton = Skeleton(take.parents, poses)
-    inside = ~np.isnan(skeleton.depth)
-    if not (longest := float(skeleton.depth[inside].max())):
+    if not skeleton.size:
         raise TakecutError("the skeleton has no bone of any length")
-    if skeleton.limbs is None:
-        weights = _weights(skeleton, longest)
-        trunk = weights @ poses.mean(axis=0) - poses[:, skeleton.root].mean(axis=0)
-        up = _AXES[np.argmax(np.abs(_AXES[:3] @ trunk))]
-        forward = np.broadcast_to(np.roll(up, 1), (take.frames, 3))
-        return Body(up, skeleton.root, longest, forward, weights)
+    poses = _trimmed(poses, take.parents, skeleton.overlong)
+    if skeleton.legs:
+        return _on_legs(take, poses, skeleton, skeleton.legs)
+    if skeleton.arms:
+        return _upper_half(take, poses, skeleton, (skeleton.arms[0], skeleton.arms[1]))
+    weights = _weights(skeleton)
+    trunk = weights @ poses.mean(axis=0) - poses[:, skeleton.root].mean(axis=0)
+    up = np.abs(_nearest_axis(trunk))
+    forward = np.broadcast_to(np.roll(up, 1), (take.frames, 3))
+    return Body(up, skeleton.root, skeleton.size, forward, weights, skeleton.overlong)
 
-    legs, arms = skeleton.limbs
-    size = float(np.mean([skeleton.depth[leg.end] - skeleton.depth[leg.base] for leg in legs]))
-    hips, knees, ankles, toes = _midline(poses, legs)
-    up = _find_up(poses[:, inside], hips - ankles, size)
-    trunk = _midline(poses, arms)[0] - hips
-    # Knees and toes point forward, and so does an animal's trunk.
-    ahead = knees - (hips + ankles) / 2 + toes - ankles + trunk / 2
-    if np.sum(np.cross(_across(poses, legs), up) * ahead) < 0:
-        legs = legs[::-1]
-    if np.sum(_across(poses, legs) * _across(poses, arms)) < 0:
-        arms = arms[::-1]
-    forward = _level_directions(np.cross(_across(take.values, legs), up), up)
-    upright = bool(np.mean(trunk @ up > 0.7 * np.linalg.norm(trunk, axis=1)) > 0.1)
-    return Body(up, skeleton.root, size, forward, _weights(skeleton, size), legs, arms, upright)
+
+def _on_legs(take: Take, poses: Floats, skeleton: Skeleton, legs: Pair) -> Body:
+    size, weights, chest = skeleton.size, _weights(skeleton), skeleton.chest
+    joints = np.intersect1d(np.flatnonzero(weights), take.parents)  # but for the tips
+    leg_ends, arm_ends = (_ends(poses, limbs) / size for limbs in (legs, skeleton.arms))
+    up = find_up(poses[:, joints] / size, weights[joints], leg_ends, arm_ends, take.rest_axis)
+    hips, knees, ankles = _midline(poses, legs)
+    trunk = poses[:, chest].mean(axis=1) - hips if chest else np.broadcast_to(up, hips.shape)
+    toes = [skeleton.chain(leg.end)[:2][-1] for leg in legs]
+    feet = _unit(poses[:, toes] - poses[:, [leg.end for leg in legs]], 0).mean(axis=1)
+    # Knees and feet point forward of the legs' own line, in any posture.
+    ahead = knees - (hips + ankles) / 2 + _FOOT_IN_LEGS * size * feet
+    legs = _left_first(poses, legs, hips - ankles, ahead)
+    leftward = _across(poses, legs)
+    sides = [np.sum((poses[:, a.base] - hips - trunk) * leftward) for a in skeleton.arms]
+    arms = {side > 0: arm for side, arm in zip(sides, skeleton.arms, strict=True)}
+    if len(arms) < len(sides):  # both start at one point
+        pair = skeleton.arms[0], skeleton.arms[1]
+        first_is_left = bool(np.sum(_across(poses, pair) * leftward) >= 0)
+        arms = {first_is_left: pair[0], not first_is_left: pair[1]}
+    forward = _unit(np.cross(_across(take.values, legs), up), np.roll(up, 1))
+    stands = np.mean(trunk @ up > 0.7 * np.linalg.norm(trunk, axis=1)) > 0.1
+    upright = bool(stands) or all(skeleton.length_of(a) < _FORELEG * size for a in skeleton.arms)
+    limbs = legs, (arms.get(True), arms.get(False)), tuple(chest)
+    return Body(up, skeleton.root, size, forward, weights, skeleton.overlong, *limbs, upright)
+
+
+def _upper_half(take: Take, poses: Floats, skeleton: Skeleton, arms: Pair) -> Body:
+    """With no legs, the trunk points up, the arms hang, and the shoulders give the heading."""
+    size, weights = skeleton.size, _weights(skeleton)
+    shoulders, elbows, wrists = _midline(poses, arms)
+    trunk = shoulders - poses[:, skeleton.root]
+    stated = size / 3 * (np.arange(3) == take.rest_axis)
+    up = _nearest_axis((trunk + (shoulders - elbows) / 2).mean(axis=0) + stated)
+    # Forearms and trunk mostly bend forward.
+    arms = _left_first(poses, arms, up, wrists - elbows + trunk / 2)
+    forward = _unit(np.cross(_across(take.values, arms), up), np.roll(up, 1))
+    limbs = None, arms, tuple(skeleton.chest)
+    return Body(up, skeleton.root, size, forward, weights, skeleton.overlong, *limbs, upright=True)
+
+
+def _trimmed(values: Floats, parents: tuple[int, ...], shares: Mapping[int, float]) -> Floats:
+    values = values.copy() if shares else values
+    for tip, share in shares.items():
+        values[:, tip] += (1 - share) * (values[:, parents[tip]] - values[:, tip])
+    return values
 
 
 def _midline(poses: Floats, pair: Pair) -> Floats:
-    """Return (4, frames, 3): half way between the two limbs' bases, middles, ends and tips."""
-    return np.asarray(poses[:, [astuple(limb) for limb in pair]].mean(axis=1).swapaxes(0, 1))
+    """Return (3, frames, 3): half way between the two limbs' bases, middles and ends."""
+    joints = [(limb.base, limb.middle, limb.end) for limb in pair]
+    return np.asarray(poses[:, joints].mean(axis=1).swapaxes(0, 1))
+
+
+def _ends(poses: Floats, limbs: Sequence[Limb]) -> Floats:
+    """Return (frames, limbs, 2, 3): each limb's base and end."""
+    return poses[:, np.array([(limb.base, limb.end) for limb in limbs], int).reshape(-1, 2)]
+
+
+def _left_first(poses: Floats, pair: Pair, up: Floats, ahead: Floats) -> Pair:
+    return pair if np.sum(np.cross(_across(poses, pair), up) * ahead) >= 0 else pair[::-1]
 
 
 def _across(poses: Floats, pair: Pair) -> Floats:
@@ -98,21 +165,18 @@ def _across(poses: Floats, pair: Pair) -> Floats:
     return bases if bases.any() else poses[:, left.middle] - poses[:, right.middle]
 
 
-def _find_up(poses: Floats, legs: Floats, size: float) -> Floats:
-    """Legs mostly point up from the feet, and the body's lowest point mostly keeps its height."""
-    lowest = (poses @ _AXES.T).min(axis=1)
-    unsteady = np.subtract(*np.quantile(lowest, [0.75, 0.25], axis=0))
-    up: Floats = _AXES[np.argmax(_AXES @ legs.mean(axis=0) - np.minimum(unsteady, size / 2))]
-    return up
+def _nearest_axis(vector: Floats) -> Floats:
+    axis = np.argmax(np.abs(vector))
+    return np.asarray(np.eye(3)[axis] * (-1 if vector[axis] < 0 else 1))
 
 
-def _level_directions(vectors: Floats, up: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.where(lengths > 0, vectors / np.maximum(lengths, 1e-30), np.roll(up, 1))
+def _unit(vectors: Floats, otherwise: Floats | float) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.where(lengths > 0, vectors / np.maximum(lengths, 1e-30), otherwise)
 
 
-def _weights(skeleton: Skeleton, size: float) -> Floats:
+def _weights(skeleton: Skeleton) -> Floats:
     """By bone length, and less in a chain much shorter than a limb: fingers, toes and the face."""
-    weights = skeleton.lengths * np.minimum(1, 2 * skeleton.chain_lengths() / size) ** 2
+    weights = skeleton.lengths * np.minimum(1, 2 * skeleton.chain_lengths() / skeleton.size) ** 2
     weights[~(skeleton.depth > 0)] = 0
     return np.asarray(weights / weights.sum())

@@ -44,7 +44,7 @@ class Motion:
         limb_path: (frames, channels) as `limbs.py` lays them out; for a series, its own columns.
         stride: (frames, 4) how far the root goes left, forward and up in each frame, and how far it
             turns left in radians. A series has no columns here.
-        whole_body: It has legs and arms, and no bones were singled out.
+        whole_body: It has legs, and no bones were singled out.
         travels: The root is among the bones looked at.
         world: (frames, coordinates) the joints' world positions, kept only if a method needs them.
         fixed_actions, fixed_moves: What every method must fit its cuts round.
@@ -77,6 +77,7 @@ class Motion:
             series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)
+        take = body.trimmed(take)
         path = _pose_path(take, body, chosen)
         stride = _stride(take, body)
         travels = not bones or body.root in chosen

@@ -33,8 +33,8 @@ STANDING = np.array(
 
 
 def limb_positions(take: Take, body: Body) -> Floats:
-    """Return (frames, 21): the `POINTS` of a body that has legs and arms."""
-    assert body.legs and body.arms
+    """Return (frames, 21): the `POINTS` of a body that has legs. A missing arm hangs at ease."""
+    assert body.legs
     joint = take.values.transpose(1, 0, 2)
 
     def along(start: Floats, end: Floats, length: float) -> Floats:
@@ -42,14 +42,18 @@ def limb_positions(take: Take, body: Body) -> Floats:
         norm = np.sqrt(np.einsum("fi,fi->f", bone, bone))[:, None]
         return np.asarray(bone * (length / np.maximum(norm, 1e-20)))
 
-    hips, shoulders = ([joint[limb.base] for limb in pair] for pair in (body.legs, body.arms))
-    chest = along(hips[0] + hips[1], shoulders[0] + shoulders[1], TRUNK)
+    hips = [joint[leg.base] for leg in body.legs]
+    top = joint[list(body.chest)].mean(axis=0) if body.chest else sum(hips) / 2 + body.up
+    chest = along(hips[0] + hips[1], 2 * top, TRUNK)
     hands, feet, knees = [], [], []
     for side, (leg, arm) in enumerate(zip(body.legs, body.arms, strict=True)):
         hip = along(hips[1 - side], hips[side], _HALF_HIPS)
         knees.append(hip + along(joint[leg.base], joint[leg.middle], 0.5))
         feet.append(knees[-1] + along(joint[leg.middle], joint[leg.end], 0.5))
-        shoulder = chest + along(shoulders[1 - side], shoulders[side], _HALF_SHOULDERS)
+        if arm is None:
+            hands.append(body.axes @ STANDING.reshape(-1, 3)[side].astype(np.float32))
+            continue
+        shoulder = chest + along(top, joint[arm.base], _HALF_SHOULDERS)
         elbow = shoulder + along(joint[arm.base], joint[arm.middle], ARM / 2)
         hands.append(elbow + along(joint[arm.middle], joint[arm.end], ARM / 2))
     places = np.stack([*hands, *feet, *knees, chest], axis=1)

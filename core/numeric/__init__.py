@@ -2,6 +2,6 @@
 
 from . import kinematics
 from .arrays import Floats, Ints
-from .rig import Poses, Rig, inverted
+from .rig import Poses, Rig, inverted, standing_axis
 
-__all__ = ["Floats", "Ints", "Poses", "Rig", "inverted", "kinematics"]
+__all__ = ["Floats", "Ints", "Poses", "Rig", "inverted", "kinematics", "standing_axis"]

@@ -186,3 +186,9 @@ def _direction(vectors: Floats, otherwise: Floats) -> Floats:
     """Return vectors (..., 3) at unit length, taking those that have no length from `otherwise`."""
     vectors = np.where(np.abs(vectors).max(axis=-1, keepdims=True) > 1e-12, vectors, otherwise)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
+def standing_axis(rest: Floats) -> int | None:
+    """Return 1 or 2 if a rest pose (joints, 3) clearly stands along Y or Z."""
+    _, y, z = np.ptp(rest, axis=0)
+    return 1 if y > 2 * z else 2 if z > 2 * y else None

@@ -33,7 +33,7 @@ def figure_of(take: Take) -> str:
         return ""
     poses = poses[seen[np.minimum(np.searchsorted(seen, np.arange(len(poses))), len(seen) - 1)]]
     try:
-        body = find_body(Take(poses, parents=take.parents))
+        body = find_body(Take(poses, parents=take.parents, rest_axis=take.rest_axis))
     except TakecutError:
         return ""  # segmenting the take will say why
     joints, parents = _main_joints(take.parents, body)
@@ -42,7 +42,7 @@ def figure_of(take: Take) -> str:
     flat[..., 1] = heights - _floor(heights.min(axis=1))[:, None]
     scale = 230 / max(float(np.quantile(np.abs(flat * [2, 1]).max(axis=(1, 2)), 0.98)), 1e-9)
     data = np.clip(np.rint(flat * scale + [128, 0]), 0, 255).astype(np.uint8)
-    left = {limb[0].base for limb in (body.legs, body.arms) if limb}
+    left = {pair[0].base for pair in (body.legs, body.arms) if pair and pair[0]}
     for joint, parent in enumerate(take.parents):
         if parent in left:
             left.add(joint)

@@ -1,6 +1,7 @@
 """The take: what every reader makes and every segmenter is given."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Take:
             a joint of its own, named "".
         name: What to call the take in results and messages.
         repairs: What the reader mended, a sentence each.
+        rest_axis: 1 or 2 if the rest pose stands along Y or Z. It helps to tell which way is up
+            for a body that lies down.
     """
 
     values: Floats
@@ -33,6 +36,7 @@ class Take:
     names: tuple[str, ...] = ()
     name: str = "take"
     repairs: tuple[str, ...] = ()
+    rest_axis: int | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))
@@ -59,6 +63,16 @@ class Take:
     @property
     def has_skeleton(self) -> bool:
         return self.values.ndim == 3
+
+    def of_joints(self, joints: Sequence[int]) -> "Take":
+        """Return the take of some joints, in rising order. One without its parent has none."""
+        place = {joint: index for index, joint in enumerate(joints)}
+        return replace(
+            self,
+            values=self.values[:, joints],
+            parents=tuple(place.get(self.parents[joint], -1) for joint in joints),
+            names=tuple(self.names[joint] for joint in joints if self.names),
+        )
 
     def velocities(self, frames: Ints, joints: Ints) -> Floats:
         """Return (frames, joints, 3) in units a second, over 1/20 s to even out jitter."""

@@ -13,6 +13,7 @@ from ...numeric.kinematics import (
     forward_kinematics,
     matrix_to_euler,
 )
+from ...numeric.rig import standing_axis
 from ...values.take import Take
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
@@ -133,4 +134,13 @@ class Bvh:
             frames = slice(start, start + step)
             positions[frames] = forward_kinematics(parents, *self.pose(frames))[1]
         names = tuple(joint.name for joint in self.joints)
-        return Take(positions, self.fps, parents, names, self.name, self.repairs)
+        return Take(positions, self.fps, parents, names, self.name, self.repairs, self.rest_axis)
+
+    @property
+    def rest_axis(self) -> int | None:
+        """As in `Take`."""
+        rest = np.zeros((len(self.joints), 3))
+        for index, joint in enumerate(self.joints):
+            if joint.parent >= 0:
+                rest[index] = rest[joint.parent] + joint.offset
+        return standing_axis(rest)

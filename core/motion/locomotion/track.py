@@ -48,30 +48,32 @@ class Track:
 
     @classmethod
     def of(cls, take: Take, body: Body, frames: slice, on_all_fours: bool) -> "Track":
-        """Measure two or more frames of a take whose body has legs and arms."""
-        assert take.fps and body.arms
+        """Measure two or more frames of a take whose body has legs."""
+        assert take.fps
         along = np.roll(body.up, 1)
         ground = np.asarray(along + 1j * np.cross(body.up, along), dtype=complex)
 
         def positions(*joints: int) -> Floats:
             return np.asarray(take.values[frames, joints].astype(float) / body.size)
 
-        hips, shoulders = positions(body.root)[:, 0], positions(*(arm.base for arm in body.arms))
-        feet = positions(*body.feet)
+        hips, feet = positions(body.root)[:, 0], positions(*body.feet)
         velocities = smoothed(np.gradient(feet, axis=0), _JITTER_SECONDS * take.fps) * take.fps
         facing, height = body.forward[frames] @ ground, hips @ body.up
         if on_all_fours:
             standing = height - (feet @ body.up).min(axis=1)
         else:
-            # The shoulders swing against the hips, so together they sway less than either.
-            across = (shoulders[:, 0] - shoulders[:, 1]) @ ground
-            facing = facing + 0.8 * across / 1j / np.maximum(np.abs(across), 1e-9)
             standing = _uprightness(take, body, frames)
+            left, right = body.arms
+            if left and right:
+                # The shoulders swing against the hips, so together they sway less than either.
+                across = (positions(left.base) - positions(right.base))[:, 0] @ ground
+                facing = facing + 0.8 * across / 1j / np.maximum(np.abs(across), 1e-9)
         heading, level = np.unwrap(np.angle(facing)), velocities @ ground
         floor = _floor_velocity(hips @ ground, level, feet @ body.up, take.fps)
         place = hips @ ground - np.cumsum(floor) / take.fps
         speeds = np.hypot(np.abs(level - floor[:, None]), velocities @ body.up)
-        hands = positions(*(arm.end for arm in body.arms)) @ body.up - height[:, None]
+        wrists = (arm.end if arm else body.root for arm in body.arms)
+        hands = positions(*wrists) @ body.up - height[:, None]
         return cls(place, heading, height, speeds, standing, hands, take.fps, on_all_fours)
 
     def __len__(self) -> int:
@@ -101,9 +103,10 @@ def goes_on_all_fours(take: Take, body: Body) -> bool:
 
 
 def _uprightness(take: Take, body: Body, frames: slice) -> Floats:
-    assert body.arms
-    shoulders = take.values[frames, [arm.base for arm in body.arms]].mean(axis=1)
-    trunk = shoulders - take.values[frames, body.root]
+    hips = take.values[frames, body.root]
+    if not body.chest:
+        return np.ones(len(hips))
+    trunk = take.values[frames, body.chest].mean(axis=1) - hips
     return np.asarray(trunk @ body.up / np.maximum(np.linalg.norm(trunk, axis=1), 1e-20))
 
 
