@@ -18,7 +18,7 @@ from .clips.settings import TakecutClipSettings
 from .state import display
 from .state.store import TakecutRecord
 from .tasks.settings import TakecutSettings
-from .views import watch
+from .views import solo, watch
 from .views.markers import TakecutMarkers
 from .views.running import Job
 
@@ -35,6 +35,7 @@ _PROPERTIES = (
     (Scene, "takecut_clips", PointerProperty(type=TakecutClipSettings)),
     (Action, "takecut_clip", PointerProperty(type=TakecutClip)),
     *display.PROPERTIES,
+    *solo.PROPERTIES,
     (Action, "takecut", CollectionProperty(type=TakecutRecord)),
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
     (Action, "takecut_markers", CollectionProperty(type=TakecutMarkers)),
@@ -56,6 +57,7 @@ def register() -> None:
 def unregister() -> None:
     Job.stop()
     jobs.shut_down()
+    solo.show_everything()
     for part in reversed(_PARTS):
         part.unregister()
     for owner, name, _ in _PROPERTIES:

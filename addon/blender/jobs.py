@@ -99,6 +99,18 @@ def guarded(steps: Steps[Result], check: Callable[[], None]) -> Steps[Result]:
             yield status
 
 
+def described(steps: Steps[Result], status: Status) -> Steps[Result]:
+    """Give `status` in place of the steps' own, as for one part of a longer job."""
+    with closing(steps):
+        while True:
+            try:
+                next(steps)
+            except StopIteration as stop:
+                result: Result = stop.value
+                return result
+            yield status
+
+
 def shut_down() -> None:
     """Wait for cancelled work to end. Blender cannot unload code that a thread still runs."""
     for thread in _threads():

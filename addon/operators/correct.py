@@ -1,29 +1,49 @@
 """The corrections. Each calls one of core's edits, and is one undo step."""
 
-from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, OperatorProperties
 
 from ...core.edits import (
     checked_segment,
     exclude,
     merge,
-    merge_classes,
     move_cut,
     rename_class,
     set_class,
     split,
+    with_level,
 )
-from ...core.values import Segmentation
+from ...core.values import Segmentation, TakecutError
 from .. import views
+from ..state.library import armatures_among
 from ..state.store import Segmented
+from ..tasks.editing import edit_takes, takes_in_scope
 from ..views import review
 from ..views.running import Job
 from .base import Outcome, TakecutOperator, active_take
 
 
-def _class_names(self: object, context: Context, typed: str) -> tuple[str, ...]:
-    segmented = review.segmented_or_none(context.object)
-    return segmented.segmentation.classes if segmented else ()
+def _labels(segmentation: Segmentation) -> set[str]:
+    return {segment.label for segment in (*segmentation.actions, *segmentation.moves)}
+
+
+def _renamed(found: Segmentation, label: str, name: str) -> Segmentation:
+    """Rename a class, if the take has it at either level."""
+    for at_level in (with_level(found, "actions"), with_level(found, "moves")):
+        if label in at_level.classes:
+            return with_level(rename_class(at_level, label, name), found.level)
+    return found
+
+
+def _in_all_takes(operator: "ClassRenaming", context: Context) -> bool:
+    """Follow the sidebar, unless the dialog or a script says otherwise."""
+    given = operator.properties.is_property_set("all_takes")
+    return bool((operator if given else context.scene.takecut).all_takes)
+
+
+def _class_names(self: OperatorProperties, context: Context, typed: str) -> list[str]:
+    takes = takes_in_scope(context, getattr(self, "all_takes", False))
+    return list(dict.fromkeys(label for take in takes for label in take.segmentation.classes))
 
 
 def _class_property(name: str, description: str, may_be_new: bool = False) -> object:
@@ -51,11 +71,14 @@ class Correction(TakecutOperator):
         """Return the corrected segmentation. `playhead` is a source frame."""
         raise NotImplementedError
 
-    def run(self, context: Context) -> None:
-
-        segmented, frame = active_take(context), context.scene.frame_current
-        index = self.index if self.index >= 0 else segmented.index_at(frame)
+    def chosen_index(self, segmented: Segmented, context: Context) -> int:
+        index = self.index if self.index >= 0 else segmented.index_at(context.scene.frame_current)
         checked_segment(segmented.segmentation, index)
+        return int(index)
+
+    def run(self, context: Context) -> None:
+        segmented, frame = active_take(context), context.scene.frame_current
+        index = self.chosen_index(segmented, context)
         edited = self.edit(segmented, index, segmented.clock.source_frame(frame))
         views.commit(segmented.source, edited, context.scene)
 
@@ -86,7 +109,6 @@ class TAKECUT_OT_split(Correction):
     bl_label = "Split at Playhead"
 
     def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
         segmentation, clock = segmented.segmentation, segmented.clock
         start = segmentation.segments[index].start
         on_its_marker = clock.marker_frame(start) == clock.marker_frame(playhead)
@@ -111,7 +133,6 @@ class TAKECUT_OT_merge(Correction):
         return f"Grow the current segment over the {properties.side.lower()} one"
 
     def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
         return merge(segmented.segmentation, index, index + (1 if self.side == "NEXT" else -1))
 
 
@@ -123,7 +144,6 @@ class TAKECUT_OT_move_cut(Correction):
     bl_label = "Move Cut to Playhead"
 
     def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
         segments = segmented.segmentation.segments
         if self.index < 0:
             cuts = [i for i in (index, index + 1) if 0 < i < len(segments)]
@@ -144,12 +164,47 @@ class TAKECUT_OT_set_class(Naming):
         return f"Change This Segment from '{label}' To"
 
     def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
         return set_class(segmented.segmentation, index, self.label)
 
 
-class TAKECUT_OT_rename_class(Naming):
-    """Rename the current segment's class everywhere in this take"""
+class ClassRenaming(Naming):
+    """Gives the class `label` the name in `bl_property`, in the active take or in all of them."""
+
+    all_takes: BoolProperty(
+        name="In All Takes",
+        description="Change the class of this name in every take of the library",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        self.all_takes = _in_all_takes(self, context)
+        return super().invoke(context, event)
+
+    def draw(self, context: Context) -> None:
+        super().draw(context)
+        if self.all_takes or len(armatures_among(context.scene.objects)) > 1:
+            self.layout.prop(self, "all_takes")
+
+    def required(self, label: str) -> tuple[str, ...]:
+        """Return the classes that must exist already."""
+        return (label,)
+
+    def run(self, context: Context) -> None:
+        segmented, all_takes = active_take(context), _in_all_takes(self, context)
+        index = self.chosen_index(segmented, context)
+        label = self.label or segmented.segmentation.segments[index].label
+        name = getattr(self, self.bl_property)
+        known = {c for t in takes_in_scope(context, all_takes) for c in _labels(t.segmentation)}
+        for required in self.required(label):
+            if required not in known:
+                raise TakecutError(f"there is no class called {required!r}")
+        if locked := edit_takes(context, all_takes, lambda found: _renamed(found, label, name)):
+            names = ", ".join(take.source.armature.name for take in locked)
+            self.report({"WARNING"}, f"Not changed, being linked or in tweak mode: {names}")
+
+
+class TAKECUT_OT_rename_class(ClassRenaming):
+    """Rename the current segment's class everywhere in this take, or in all takes"""
 
     bl_idname = "takecut.rename_class"
     bl_label = "Rename Class"
@@ -162,13 +217,8 @@ class TAKECUT_OT_rename_class(Naming):
         self.name = self.label or label
         return f"Rename '{self.name}'"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
 
-        label = self.label or segmented.segmentation.segments[index].label
-        return rename_class(segmented.segmentation, label, self.name)
-
-
-class TAKECUT_OT_merge_classes(Naming):
+class TAKECUT_OT_merge_classes(ClassRenaming):
     """Put every segment of the current segment's class in another class"""
 
     bl_idname = "takecut.merge_classes"
@@ -181,10 +231,8 @@ class TAKECUT_OT_merge_classes(Naming):
     def prepare(self, label: str) -> str:
         return f"Merge '{self.label or label}' Into"
 
-    def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
-        label = self.label or segmented.segmentation.segments[index].label
-        return merge_classes(segmented.segmentation, label, self.into)
+    def required(self, label: str) -> tuple[str, ...]:
+        return label, self.into
 
 
 class TAKECUT_OT_exclude(Correction):
@@ -194,7 +242,6 @@ class TAKECUT_OT_exclude(Correction):
     bl_label = "Exclude from Export"
 
     def edit(self, segmented: Segmented, index: int, playhead: int) -> Segmentation:
-
         found = segmented.segmentation
         return exclude(found, index, not found.corrected.excludes(found.segments[index]))
 

@@ -16,6 +16,7 @@ from .. import reading
 from ..blender.jobs import Steps, finish
 from ..blender.properties import property_of
 from ..state import store
+from ..state.library import segmented_takes
 from ..state.source import TakeSource, find_source
 from ..state.timing import scene_fps
 from ..tasks.importing import attach, import_and_segment
@@ -56,12 +57,12 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
         return super().execute(context)
 
     def steps(self, context: Context) -> Steps[str]:
-
         chosen = [str(Path(self.directory, file.name)) for file in self.files if file.name]
         paths = [_path(text) for text in chosen or [self.filepath]]
         options = self.as_keywords(ignore=("filepath", "filter_glob", "directory", "files", "fps"))
         done = yield from import_and_segment(paths, request_from(context, self), **options)
-        framing.frame_in_editors(context.scene, *framing.extent(done))
+        visible = [take for take in done if not take.source.armature.takecut_hidden]
+        framing.frame_in_editors(context.scene, *framing.extent(visible))
         return summary(done)
 
 
@@ -82,7 +83,6 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
         find_source(context.object).check_editable()
 
     def run(self, context: Context) -> None:
-
         path, source = _path(self.filepath), find_source(context.object)
         text = read_text(path)
         with formats.reading(path):
@@ -92,7 +92,6 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
 
 
 def _from_csv(text: str, source: TakeSource, context: Context) -> Segmentation:
-
     keys, stored = finish(reading.read_keys(source)), store.load(source)
     if stored and stored.fingerprint == keys.fingerprint:
         found = stored.segmentation
@@ -127,12 +126,10 @@ class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):
         return f".{self.file_format.lower()}"
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-
         self.filepath = safe_name(find_source(context.object).action.name) + self.filename_ext
         return set(super().invoke(context, event))
 
     def run(self, context: Context) -> None:
-
         path, writers = _path(self.filepath), {".csv": formats.to_csv, ".json": formats.to_json}
         if path.suffix.lower() not in writers:
             raise TakecutError(f"{path.name}: the name must end in .csv or .json")
@@ -155,10 +152,12 @@ class TAKECUT_OT_save_vocabulary(ExportHelper, ViewingOperator):
         return set(super().invoke(context, event))
 
     def run(self, context: Context) -> None:
-
         path = _path(self.filepath)
-        takes = [store.require(source).segmentation for source in selected_sources(context)]
-        vocabulary = core.Vocabulary.learn(takes)
+        if context.scene.takecut.all_takes:
+            takes = segmented_takes(context.scene)
+        else:
+            takes = [store.require(source) for source in selected_sources(context)]
+        vocabulary = core.Vocabulary.learn([take.segmentation for take in takes])
         write_atomically(path, formats.vocabulary_to_json(vocabulary))
         self.report({"INFO"}, f"Saved {path.name}; names: {len(vocabulary.names)}")
 

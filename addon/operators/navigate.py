@@ -43,7 +43,6 @@ class TAKECUT_OT_step(ViewingOperator):
         )
 
     def run(self, context: Context) -> None:
-
         segmented = active_take(context)
         segmentation, step = segmented.segmentation, -1 if self.backwards else 1
         index = segmented.index_at(context.scene.frame_current)

@@ -5,10 +5,9 @@ from bpy.types import Context
 
 from ... import core
 from ..blender.jobs import Steps, in_background
-from ..state.source import sources_in_file
+from ..state.library import segmented_takes
 from ..state.store import Segmented
 from ..tasks import segmenting
-from ..views import review
 from .base import JobOperator, active_take
 
 
@@ -46,9 +45,8 @@ class TAKECUT_OT_find_similar(JobOperator):
         segmented = active_take(context)
         name, start, end = self.sought(segmented, context)
         takes = {(segmented.source.action, segmented.source.slot): segmented}
-        for source in sources_in_file():
-            if other := review.segmented_or_none(source.armature):
-                takes.setdefault((source.action, source.slot), other)
+        for other in segmented_takes():
+            takes.setdefault((other.source.action, other.source.slot), other)
         places = [(take.source.armature.name, take.clock) for take in takes.values()]
         found = [take.segmentation for take in takes.values()]
 

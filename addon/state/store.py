@@ -142,7 +142,7 @@ def new_id() -> str:
     return os.urandom(12).hex()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # two for each take of a library
 def _parsed(text_id: str) -> list[Segmentation]:
     """Return the box that holds a text once it is parsed: panels load on every redraw."""
     return []

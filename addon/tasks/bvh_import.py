@@ -6,8 +6,9 @@ clean copy of the first frame alone, from which it makes the armature, and the k
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -18,6 +19,7 @@ from ...core.clips import bridged
 from ...core.formats import Bvh, bvh_text, safe_name, write_atomically
 from ...core.numeric import Floats, kinematics
 from ..blender.bundled import bundled
+from ..blender.jobs import Status, Steps, finish
 from ..blender.keying import set_keys
 from ..state import store
 from ..state.source import TakeSource, find_source
@@ -25,14 +27,29 @@ from ..state.timing import scene_fps
 from ..views import framing
 
 
-def import_bvh(
-    bvh: Bvh, scene: Scene, global_scale: float = 1, axis_forward: str = "-Z", axis_up: str = "Y"
-) -> TakeSource:
-    """Make an armature that plays at true speed. The options are those of Blender's importer.
+def import_bvh(bvh: Bvh, scene: Scene, **options: Any) -> TakeSource:
+    """Make an armature that plays at true speed. The options are the fields of `ImportOptions`."""
+    bvh, chosen = bridged(bvh), ImportOptions(**options)
+    source = make_armature(bvh, scene, chosen)
+    finish(write_keys(source, bvh, scene, chosen))
+    return source
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """Those of Blender's importer."""
+
+    global_scale: float = 1
+    axis_forward: str = "-Z"
+    axis_up: str = "Y"
+
+
+def make_armature(bvh: Bvh, scene: Scene, options: ImportOptions) -> TakeSource:
+    """Make the active object an armature with the first pose of `bvh`, which is `bridged`.
 
     In a file with no other animation to disturb, the scene takes the capture rate.
     """
-    importer, bvh = bundled("import_anim.bvh"), bridged(bvh)
+    importer = bundled("import_anim.bvh")
     if not bpy.data.actions:
         framing.set_rate(scene, bvh.fps)
     if bpy.context.mode != "OBJECT":
@@ -40,28 +57,26 @@ def import_bvh(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"{safe_name(bvh.name)}.bvh")
         write_atomically(path, bvh_text(replace(bvh, values=bvh.values[:1])))
-        importer(
-            filepath=str(path),
-            global_scale=global_scale,
-            axis_forward=axis_forward,
-            axis_up=axis_up,
-        )
-    source = find_source(bpy.context.view_layer.objects.active)
+        importer(filepath=str(path), **asdict(options))
+    return find_source(bpy.context.view_layer.objects.active)
 
+
+def write_keys(source: TakeSource, bvh: Bvh, scene: Scene, options: ImportOptions) -> Steps[None]:
+    """Key every frame on what `make_armature` made, a curve at a time."""
     step = scene_fps(scene) / bvh.fps
     points = np.empty((bvh.frames, 2), np.float32)
     points[:, 0] = 1 + np.arange(bvh.frames) * (
         1 if framing.same_rate(scene_fps(scene), bvh.fps) else step
     )
-    to_blender = np.array(axis_conversion(from_forward=axis_forward, from_up=axis_up), np.float32)
-    channels = _channels(bvh, source.armature, to_blender, global_scale)
+    axes = axis_conversion(from_forward=options.axis_forward, from_up=options.axis_up)
+    channels = _channels(bvh, source.armature, np.array(axes, np.float32), options.global_scale)
     for fcurve, (data_path, values) in zip(source.fcurves, channels, strict=True):
         fcurve.data_path = data_path  # Blender 4.2 does not escape a quote in a bone's name.
         points[:, 1] = values
         set_keys(fcurve, points)
+        yield Status("Importing", 0.0)
     source.action.update_tag()
     store.set_capture_rate(source, bvh.fps)
-    return source
 
 
 def _channels(

@@ -1,23 +1,24 @@
 """Import and Segment, and attaching to an action a result that was made from something else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Context, Scene
 
 from ... import core
-from ...core import formats
+from ...core import clips, formats
 from ...core.values import Progress, Segmentation, TakecutError, parts
 from .. import reading, views
 from ..blender.bundled import bundled
-from ..blender.jobs import Steps, finish, in_background
+from ..blender.jobs import Status, Steps, described, finish, in_background
 from ..state import store
 from ..state.source import TakeSource
 from ..state.store import Segmented
-from ..views import framing
+from ..views import framing, markers, solo
 from .segmenting import Request, load_core, run_core
 
 if TYPE_CHECKING:
@@ -27,29 +28,73 @@ if TYPE_CHECKING:
 def import_and_segment(
     paths: Sequence[Path], request: Request, **options: Any
 ) -> Steps[list[Segmented]]:
-    """Read and segment every file first, so that a failure or a cancel has changed nothing."""
+    """Import BVH files, segmented together. A failure or a cancel leaves all as it was.
+
+    Of several takes, or in a scene that shows one take alone, the first is shown alone.
+    """
     bundled("import_anim.bvh")  # Refuse before the work, not after it.
     yield from load_core()
-    from .bvh_import import import_bvh
+    from .bvh_import import ImportOptions, make_armature, write_keys
 
     bvhs = yield from in_background("Reading files", partial(_read, paths, request.settings.fps))
     results = yield from in_background("Segmenting", partial(_segment, bvhs, request))
-    scene, alone = bpy.context.scene, not bpy.data.actions
-    done = [
-        attach(import_bvh(bvh, scene, **options), result, scene)
-        for bvh, result in zip(bvhs, results, strict=True)
-    ]
-    for segmented in done:
-        segmented.source.armature.select_set(True)
-    if alone:
+    context, chosen = bpy.context, ImportOptions(**options)
+    scene, was_empty, was_solo = context.scene, not bpy.data.actions, solo.is_on(context.scene)
+    done: list[Segmented] = []
+    with _undone_on_failure(context) as made:
+        for bvh, result in zip(bvhs, results, strict=True):
+            status = Status(f"Importing {len(done) + 1} of {len(bvhs)}", len(done) / len(bvhs))
+            bvh = clips.bridged(bvh)
+            made.append(source := make_armature(bvh, scene, chosen))
+            solo.hide([source.armature])  # Or each import would evaluate all the earlier ones.
+            yield from described(write_keys(source, bvh, scene, chosen), status)
+            done.append((yield from described(_attach(source, result, scene), status)))
+            markers.remove(scene, source.armature.takecut.markers)
+    if was_empty:
         framing.set_range(scene, *framing.extent(done))
+    first = done[0].source.armature
+    if len(done) > 1 or was_solo:
+        solo.show_alone(context, first, fit_range=was_empty or solo.has_takes_range(scene))
+    else:
+        solo.reveal([first])
+        solo.activate(context, first)
+        views.write_markers(done[0], scene)
     return done
+
+
+@contextmanager
+def _undone_on_failure(context: Context) -> Iterator[list[TakeSource]]:
+    """Give a list for the new takes. If the block fails, remove them and restore the scene."""
+    scene, objects = context.scene, context.view_layer.objects
+    rate, frame = (scene.render.fps, scene.render.fps_base), scene.frame_current
+    active, selected = objects.active, list(objects.selected)
+    mode = active.mode if active else "OBJECT"
+    made: list[TakeSource] = []
+    try:
+        yield made
+    except BaseException:  # A cancel arrives as GeneratorExit.
+        for source in made:
+            markers.remove(scene, source.armature.takecut.markers)
+            store.forget(source)
+        bpy.data.batch_remove(
+            [one for s in made for one in (s.armature, s.armature.data, s.action)]
+        )
+        (scene.render.fps, scene.render.fps_base), scene.frame_current = rate, frame
+        objects.active = active
+        for one in selected:
+            one.select_set(True)
+        if mode != "OBJECT" and bpy.ops.object.mode_set.poll():
+            bpy.ops.object.mode_set(mode=mode)
+        raise
 
 
 def attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Segmented:
     """Store and show a segmentation that was made from something other than the action."""
+    return finish(_attach(source, segmentation, scene))
 
-    keys = finish(reading.read_keys(source))
+
+def _attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Steps[Segmented]:
+    keys = yield from reading.read_keys(source)
     if segmentation.end > keys.grid.frames:
         raise TakecutError(
             f"the segments run to frame {segmentation.end:,}, "
@@ -61,7 +106,6 @@ def attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Segm
 
 
 def _read(paths: Sequence[Path], fps: float | None, progress: Progress) -> "list[Bvh]":
-
     steps = zip(paths, parts(progress, len(paths)), strict=True)
     return [formats.read_bvh(path, step, fps) for path, step in steps]
 

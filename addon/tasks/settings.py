@@ -1,6 +1,5 @@
 """The sidebar's settings, on each scene as `takecut`. Those that core declares derive from it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,12 +8,13 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from ...core.edits import with_detail, with_level
-from ...core.values import OPTIONS, Segmentation, TakecutError
+from ...core.values import OPTIONS, TakecutError
 from .. import views
 from ..blender.properties import property_of
 from ..state import store
 from ..state.source import find_source
 from ..views import review
+from .editing import edit_takes
 
 ADVANCED = tuple(
     name
@@ -26,24 +26,14 @@ EXPOSED = ("method", "level", "detail", *ADVANCED)
 _LEVELS = tuple(OPTIONS["level"].choices)
 
 
-def _change(edit: Callable[[Segmentation], Segmentation]) -> None:
-    segmented = review.active()
-    if segmented and review.is_editable(segmented.source):
-        segmented = review.settle(segmented, bpy.context.scene)
-        edited = edit(segmented.segmentation)
-        if edited is not segmented.segmentation:
-            views.commit(segmented.source, edited, bpy.context.scene)
-
-
 def _get_level(self: "TakecutSettings") -> int:
     segmented = review.active()
     return _LEVELS.index(segmented.segmentation.level if segmented else self.next_level)
 
 
 def _set_level(self: "TakecutSettings", value: int) -> None:
-
     self.next_level = _LEVELS[value]
-    _change(lambda segmentation: with_level(segmentation, self.next_level))
+    edit_takes(bpy.context, self.all_takes, lambda found: with_level(found, self.next_level))
 
 
 def _get_detail(self: "TakecutSettings") -> int:
@@ -53,9 +43,8 @@ def _get_detail(self: "TakecutSettings") -> int:
 
 
 def _set_detail(self: "TakecutSettings", value: int) -> None:
-
     self.next_detail = value
-    _change(lambda segmentation: with_detail(segmentation, value))
+    edit_takes(bpy.context, self.all_takes, lambda found: with_detail(found, value))
 
 
 def _get_fps(self: "TakecutSettings") -> float:
@@ -69,7 +58,11 @@ def _get_fps(self: "TakecutSettings") -> float:
 def _set_fps(self: "TakecutSettings", fps: float) -> None:
     with suppress(TakecutError):  # With no take there is nothing that could have a rate.
         store.set_capture_rate(find_source(bpy.context.object), fps)
-    _change(lambda s: replace(s, fps_guessed=False) if abs(s.fps - fps) < 0.01 else s)
+    edit_takes(
+        bpy.context,
+        False,
+        lambda s: replace(s, fps_guessed=False) if abs(s.fps - fps) < 0.01 else s,
+    )
 
 
 def _rewrite(self: "TakecutSettings", context: Context) -> None:
@@ -92,6 +85,12 @@ class TakecutSettings(PropertyGroup):
     next_level: property_of(OPTIONS["level"])
     next_detail: property_of(OPTIONS["detail"])
 
+    all_takes: BoolProperty(
+        name="All Takes",
+        description="Level, Detail, Rename, Merge Into and Save Vocabulary apply to every take "
+        "in the library, hidden ones included",
+        options=set(),
+    )
     only_selected_bones: BoolProperty(
         name="Only Selected Bones", description="Look at the selected bones only", options=set()
     )

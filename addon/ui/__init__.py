@@ -7,9 +7,9 @@ from bpy.props import PointerProperty
 from bpy.types import SpaceDopeSheetEditor, SpaceNLA, WindowManager
 
 from ..views import review
-from . import lists, menus, panels
+from . import library, lists, menus, panels
 
-_CLASSES = (*lists.CLASSES, *panels.CLASSES)
+_CLASSES = (*lists.CLASSES, *library.CLASSES, *panels.CLASSES)
 _handles: dict[type[bpy.types.Space], object] = {}
 
 
@@ -25,6 +25,7 @@ def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     WindowManager.takecut = PointerProperty(type=lists.TakecutLists)
+    WindowManager.takecut_library = PointerProperty(type=library.TakecutLibrary)
     menus.register()
     for space in (SpaceDopeSheetEditor, SpaceNLA):
         _handles[space] = space.draw_handler_add(draw_band, (), "WINDOW", "POST_PIXEL")
@@ -37,6 +38,6 @@ def unregister() -> None:
     if band := sys.modules.get(f"{__name__}.band"):
         band.forget()
     menus.unregister()
-    del WindowManager.takecut
+    del WindowManager.takecut, WindowManager.takecut_library
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)

@@ -11,7 +11,8 @@ from bpy.props import CollectionProperty, FloatProperty, IntProperty, StringProp
 from bpy.types import Context, PropertyGroup, UILayout, UIList
 
 from ..state.store import Segmented
-from ..views import framing, playhead, review
+from ..views import framing, playhead, review, solo
+from .library import show_take
 from .look import look_of
 
 _ROWS = 5
@@ -48,11 +49,10 @@ def _go_to_match(self: "TakecutLists", context: Context) -> None:
     if 0 <= self.match < len(self.matches):
         match, objects = self.matches[self.match], context.view_layer.objects
         armature = objects.get(match.name)
-        if armature and armature != objects.active and context.mode in ("OBJECT", "POSE"):
-            for other in list(objects.selected):
-                other.select_set(False)
-            armature.select_set(True)
-            objects.active = armature
+        if armature and armature.takecut_hidden:
+            show_take(armature.name)
+        elif armature and armature != objects.active and context.mode in ("OBJECT", "POSE"):
+            solo.activate(context, armature)
         context.scene.frame_current = match.first
         framing.reveal_in_editors(context.scene, match.first)
 

@@ -15,6 +15,8 @@ class TAKECUT_MT_take(Menu):
         layout.operator("takecut.segment", text="Segment Take")
         layout.operator("takecut.clear", text="Clear Segments")
         layout.operator("takecut.fit_scene")
+        layout.operator("takecut.show_take")
+        layout.operator("takecut.show_all_takes")
         layout.separator()
         for to, name in _STEPS.items():
             layout.operator("takecut.step", text=f"Next {name}").to = to

@@ -8,25 +8,25 @@ from bpy.types import Context, Panel, UILayout
 from ...core.values import OPTIONS, TakecutError
 from ..operators.base import sentence
 from ..operators.video import active_video
-from ..state import freshness, store
+from ..state import store
 from ..state.source import TakeSource, find_source
 from ..state.store import Segmented
 from ..tasks.settings import ADVANCED
 from ..views import framing, markers, playhead, review, strips
 from ..views.running import Job
+from . import library
 from .clips import draw as draw_clips
 from .lists import draw_rows
 from .look import look_of
+from .text import letters_across
 
 Draw = Callable[[UILayout, Context], None]
-
-_LETTER_PIXELS = 6.2
+Poll = Callable[[Context], bool]
 
 
 def _note(layout: UILayout, context: Context, text: str, icon: str = "INFO") -> None:
-    letters = (context.region.width / context.preferences.system.ui_scale - 75) / _LETTER_PIXELS
     column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(text, max(int(letters), 12))):
+    for number, line in enumerate(textwrap.wrap(text, letters_across(context, less_pixels=75))):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)
 
 
@@ -62,6 +62,8 @@ def _draw_main(layout: UILayout, context: Context) -> None:
     fields.enabled = not Job.running and review.is_editable(source)
     fields.row().prop(settings, "level", expand=True)
     fields.prop(settings, "detail", slider=True)
+    if settings.all_takes or library.poll(context):
+        fields.column(heading="Apply To").prop(settings, "all_takes")
     _draw_rate(fields, context, source, segmented)
     if segmented:
         _draw_notices(layout, context, segmented)
@@ -81,12 +83,8 @@ def _draw_rate(
 
 def _draw_notices(layout: UILayout, context: Context, segmented: Segmented) -> None:
     source, found = segmented.source, segmented.segmentation
-    if freshness.is_out_of_date(segmented):
-        _note(layout.box(), context, "Out of date: the keys have changed. Segment again", "ERROR")
-    elif abs((store.capture_rate(source) or found.fps) - found.fps) > 0.01:
-        _note(
-            layout.box(), context, f"Out of date: cut at {found.fps:g} fps. Segment again", "ERROR"
-        )
+    if reason := library.out_of_date(segmented):
+        _note(layout.box(), context, f"Out of date: {reason}. Segment again", "ERROR")
     if source.is_shown and strips.are_rearranged(source.armature):
         box = layout.box()
         _note(box, context, "You rearranged the strips, so Takecut leaves them alone")
@@ -212,11 +210,15 @@ def _draw_video(layout: UILayout, context: Context) -> None:
     _draw_method(fields, context)
 
 
+def _has_result(context: Context) -> bool:
+    return review.segmented_or_none(context.object) is not None
+
+
 def _panel(
-    space: str, label: str, draw: Draw, needs_result: bool = False, closed: bool = False
+    space: str, label: str, draw: Draw, needs: Poll | None = None, closed: bool = False
 ) -> type[Panel]:
     def poll(cls: type[Panel], context: Context) -> bool:
-        return not needs_result or review.segmented_or_none(context.object) is not None
+        return needs is None or needs(context)
 
     members = {
         "bl_space_type": space,
@@ -232,11 +234,12 @@ def _panel(
 
 def _tab(space: str) -> list[type[Panel]]:
     return [
+        _panel(space, "Library", library.draw, needs=library.poll),
         _panel(space, "Take", _draw_main),
-        _panel(space, "Segments", _draw_segments, needs_result=True),
-        _panel(space, "Classes", _draw_classes, needs_result=True),
-        _panel(space, "Find Similar", _draw_similar, needs_result=True, closed=True),
-        _panel(space, "Clips", draw_clips, needs_result=True, closed=True),
+        _panel(space, "Segments", _draw_segments, needs=_has_result),
+        _panel(space, "Classes", _draw_classes, needs=_has_result),
+        _panel(space, "Find Similar", _draw_similar, needs=_has_result, closed=True),
+        _panel(space, "Clips", draw_clips, needs=_has_result, closed=True),
         _panel(space, "Output", _draw_output, closed=True),
         _panel(space, "Advanced", _draw_advanced, closed=True),
     ]

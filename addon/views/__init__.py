@@ -33,27 +33,32 @@ def show(segmented: Segmented, scene: Scene, replace_rearranged: bool = False) -
     refresh(segmented, scene)
 
 
-def commit(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Segmented:
-    """Store a correction and bring every view into line with it."""
+def commit(
+    source: TakeSource, segmentation: Segmentation, scene: Scene, add_views: bool = True
+) -> Segmented:
+    """Store a correction and bring every view into line with it. See `refresh` for `add_views`."""
     segmented = store.save_edit(source, segmentation)
-    refresh(segmented, scene)
+    refresh(segmented, scene, add_views)
     return segmented
 
 
-def refresh(segmented: Segmented, scene: Scene) -> None:
-    """Like `show`, but an action that the user has assigned again, to edit its keys, stays."""
+def refresh(segmented: Segmented, scene: Scene, add_views: bool = True) -> None:
+    """Like `show`, but an action that the user has assigned again, to edit its keys, stays.
+
+    Without `add_views`, a take that has no markers, such as a hidden one, gets none.
+    """
     source = segmented.source
     if not source.is_shown:
-        show(segmented, scene)
+        if add_views:
+            show(segmented, scene)
         return
     _write_strips(segmented, scene)
-    markers.ensure_key(scene, source.armature)
-    _write_markers(segmented, scene)
+    write_markers(segmented, scene if add_views else None)
     _write_pose_markers(segmented, scene)
     for twin in duplicates(source):
         if not twin.armature.animation_data.use_tweak_mode:
             _write_strips(store.require(twin), scene)
-            _write_markers(store.require(twin))
+            write_markers(store.require(twin))
 
 
 def take_down(armature: Object) -> None:
@@ -166,9 +171,11 @@ def _write_strips(segmented: Segmented, scene: Scene) -> None:
         strips.remove(armature)
 
 
-def _write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None:
+def write_markers(segmented: Segmented, wanted_in: Scene | None = None) -> None:
     """Write into one scene, and into any other that has this armature's markers already."""
     armature, clock = segmented.source.armature, segmented.clock
+    if wanted_in:
+        markers.ensure_key(wanted_in, armature)
     segmentation = segmented.segmentation
     first, end = clock.played
     marks = [

@@ -4,12 +4,12 @@ from typing import ClassVar
 
 import bpy
 from bpy.app import handlers
-from bpy.types import Action, Depsgraph, Scene
+from bpy.types import Action, Depsgraph, Object, Scene
 
 from .. import views
 from ..state import freshness
 from ..state.store import Segmented
-from . import markers, review
+from . import markers, review, solo
 from .running import Job
 
 _IDLE_SECONDS = 0.15
@@ -64,10 +64,11 @@ def _check_keys(segmented: Segmented) -> bool:
 
 
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
-    if depsgraph.id_type_updated("ACTION"):
-        for update in depsgraph.updates:
-            if isinstance(update.id, Action):
-                freshness.doubt(update.id.original.session_uid)
+    for update in depsgraph.updates:
+        if isinstance(update.id, Action):
+            freshness.doubt(update.id.original.session_uid)
+        elif isinstance(update.id, Object):
+            solo.release_if_revealed(update.id.original)
 
 
 def _stop_job(*_: object) -> None:

@@ -83,6 +83,20 @@ def pictures():
     call(bpy.ops.takecut.fit_scene)
     yield from pose_for("tracks", f"1600x{editor.height}+0+{1000 - editor.y - editor.height}")
 
+    editor.type = "DOPESHEET_EDITOR"
+    yield from driver.enlarge_timeline(-190)
+    files = [{"name": f"monday {seed:02}.bvh"} for seed in range(1, 9)]
+    for seed, file in enumerate(files):
+        bvh, _ = module("core.sample").sample_bvh(seed, fps=30, seconds=20 + 7 * (seed % 5))
+        (FOLDER / file["name"]).write_text(module("core.formats").bvh_text(bvh))
+    call(bpy.ops.takecut.import_and_segment, directory=str(FOLDER), files=files)
+    call(bpy.ops.takecut.show_take, name="monday 03")
+    window.scene.frame_set(200)
+    call(bpy.ops.takecut.split)
+    look_at(window.view_layer.objects.active)
+    yield from hands.hover("VIEW_3D")
+    yield from pose_for("library", "1100x480+500+26")
+
 
 if "bpy" in sys.modules:
     import bpy

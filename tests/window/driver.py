@@ -135,8 +135,12 @@ class Hands:
     def click_segment(self):
         """Click the first button of the 3D View's Takecut tab."""
         yield from open_sidebar("VIEW_3D")
+        yield from self.click_in_sidebar(below_top=52)
+
+    def click_in_sidebar(self, below_top, across=1 / 3):
         sidebar = region("VIEW_3D", "UI")
-        yield from self.click(sidebar.x + sidebar.width / 3, sidebar.y + sidebar.height - 52)
+        top = sidebar.y + sidebar.height
+        yield from self.click(sidebar.x + across * sidebar.width, top - below_top)
 
 
 def show_regions(editor, **shown):

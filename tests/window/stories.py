@@ -5,6 +5,7 @@ Arguments: TAKE FOLDER [STORY...]. The first story saves the files that the othe
 
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -206,6 +207,78 @@ def import_and_segment():
     assert not bpy.data.objects and not markers()
 
 
+def import_a_library():
+    """Start importing six takes, of which each is longer than the one before."""
+    bvh = module("core.sample").sample_bvh(script=[("walk", 5), ("jump", 5)], fps=30)[0]
+    files = [{"name": f"take {number}.bvh"} for number in range(6)]
+    for number, file in enumerate(files):
+        part = replace(bvh, values=bvh.values[: 250 + 10 * number])
+        (FOLDER / file["name"]).write_text(module("core.formats").bvh_text(part), encoding="utf-8")
+    call(bpy.ops.takecut.import_and_segment, "INVOKE_DEFAULT", True, directory=f"{FOLDER}/")
+    yield 0.5
+    browser = area("FILE_BROWSER").spaces.active
+    browser.params.filter_search, browser.params.filename = "take ?.bvh", files[0]["name"]
+    yield 0.5
+    yield from hands.hover("FILE_BROWSER")
+    yield from hands.press("A")
+    hands.send("RET", "PRESS")
+    hands.send("RET", "RELEASE")
+
+
+def visible():
+    return [one.name for one in window().view_layer.objects if one.visible_get()]
+
+
+def library():
+    return [take.segmentation for take in module("addon.state.library").segmented_takes()]
+
+
+def escape_cancels_an_import_half_way():
+    call(bpy.ops.wm.read_homefile, use_empty=True)
+    yield from settle()
+    yield from import_a_library()
+    while not bpy.data.objects:  # This runs only if the window is alive between two files.
+        yield
+    assert is_running() and len(bpy.data.objects) < 6
+    yield from hands.press("ESC")
+    assert not (is_running() or bpy.data.objects or bpy.data.actions or bpy.data.texts or markers())
+    assert window().scene.render.fps == 24
+
+
+def a_library_shows_one_take_and_edits_all():
+    call(bpy.ops.wm.read_homefile, use_empty=True)
+    yield from settle()
+    yield from import_a_library()
+    yield from until(lambda: len(bpy.data.objects) == 6 and not is_running())
+    assert (visible(), window().scene.frame_end) == (["take 0"], state()[-1].end)
+
+    yield from driver.open_sidebar("VIEW_3D")
+    yield from hands.click_in_sidebar(below_top=90)  # the third row of the list
+    assert (visible(), window().scene.frame_end, state()[-1].end) == (["take 2"], 270, 270)
+    yield from undo()
+    assert (visible(), window().scene.frame_end, state()[-1].end) == (["take 0"], 250, 250)
+
+    before = library()
+    yield from hands.click_in_sidebar(below_top=366, across=0.46)  # All Takes
+    yield from hands.click_in_sidebar(below_top=320, across=0.75)  # Moves
+    assert {found.level for found in library()} == {"moves"} and state() == before[0].moves
+    yield from undo()
+    assert library() == before and state() == before[0].actions
+
+    label = before[0].actions[0].label
+    yield from hands.search("Rename Class")
+    yield from hands.type("hop")
+    yield from hands.press("RET")
+    yield from hands.press("RET")
+    having = [label in found.classes for found in before]
+    assert sum(having) > 1 and ["hop" in found.classes for found in library()] == having
+    yield from undo()
+    assert library() == before
+
+    yield from hands.search("Show All Takes")
+    assert len(visible()) == 6 and len(markers()) == sum(len(found.actions) for found in before)
+
+
 def held_job():
     """Press Segment, and keep the worker in its job until it is cancelled or let go."""
     call(bpy.ops.wm.open_mainfile, filepath=str(FOLDER / "imported.blend"))
@@ -217,12 +290,12 @@ def held_job():
     )
     run_core = segmenting.run_core
 
-    def held(takes, keeps, request, progress):
+    def held(inputs, request, progress):
         segmenting.run_core = run_core
         entered.set()
         while not release.wait(0.01):
             progress(0.5)
-        return run_core(takes, keeps, request, progress)
+        return run_core(inputs, request, progress)
 
     segmenting.run_core = held
     yield from hands.click_segment()
@@ -305,6 +378,8 @@ STORIES = (
     markers_follow_slid_strips_through_undo,
     changed_keys_make_it_out_of_date,
     import_and_segment,
+    escape_cancels_an_import_half_way,
+    a_library_shows_one_take_and_edits_all,
     escape_cancels_a_job,
     deleting_the_armature_during_a_job,
     undoing_during_a_job,

@@ -58,6 +58,8 @@ def told(blender, take, tmp_path_factory):
         "markers_follow_slid_strips_through_undo",
         "changed_keys_make_it_out_of_date",
         "import_and_segment",
+        "escape_cancels_an_import_half_way",
+        "a_library_shows_one_take_and_edits_all",
         "escape_cancels_a_job",
         "deleting_the_armature_during_a_job",
         "undoing_during_a_job",
