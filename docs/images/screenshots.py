@@ -95,7 +95,7 @@ def pictures():
     call(bpy.ops.takecut.split)
     look_at(window.view_layer.objects.active)
     yield from hands.hover("VIEW_3D")
-    yield from pose_for("library", "1100x480+500+26")
+    yield from pose_for("library", "1000x752+600+26")
 
 
 if "bpy" in sys.modules:
