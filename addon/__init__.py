@@ -15,7 +15,7 @@ from . import batch, operators, ui
 from .blender import jobs
 from .clips.library import TakecutClip
 from .clips.settings import TakecutClipSettings
-from .state import display
+from .state import display, rate
 from .state.store import TakecutRecord
 from .tasks.settings import TakecutSettings
 from .views import solo, watch
@@ -35,6 +35,7 @@ _PROPERTIES = (
     (Scene, "takecut_clips", PointerProperty(type=TakecutClipSettings)),
     (Action, "takecut_clip", PointerProperty(type=TakecutClip)),
     *display.PROPERTIES,
+    rate.PROPERTY,
     *solo.PROPERTIES,
     (Action, "takecut", CollectionProperty(type=TakecutRecord)),
     (Scene, "takecut_markers", CollectionProperty(type=TakecutMarkers)),

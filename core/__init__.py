@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .preparing import Input, TakeOrPath
     from .similar import find_similar
     from .values.curve import Curve
-    from .values.take import Take, check_size
+    from .values.take import Certainty, Take, check_size
 
 __getattr__ = lazy_names(
     __name__,
@@ -34,12 +34,13 @@ __getattr__ = lazy_names(
         ".preparing": "Input",
         ".similar": "find_similar",
         ".values.curve": "Curve",
-        ".values.take": "Take check_size",
+        ".values.take": "Certainty Take check_size",
     },
 )
 __all__ = [
     "GPHSMM",
     "Cancelled",
+    "Certainty",
     "Corrections",
     "Curve",
     "InTurn",

@@ -84,7 +84,9 @@ def _prepared(whole: Take, keep: Segmentation | None, settings: Settings) -> Pre
     start, end = settings.start_frame or 0, settings.end_frame
     if (start or end) and start >= min(end or whole.frames, whole.frames):
         raise TakecutError(f"the frame range holds none of the take's {whole.frames} frames")
-    take = replace(whole, values=whole.values[start:end], fps=settings.fps or whole.fps)
+    take = replace(whole, values=whole.values[start:end])
+    if settings.fps:
+        take = replace(take, fps=settings.fps, fps_certainty="sure")
     fewest = max(_FEWEST_FRAMES, round(_FEWEST_SECONDS * (take.fps or 0)))
     if take.frames < fewest:
         raise TakecutError(f"too short to cut: it needs {fewest} frames and has {take.frames}")
@@ -101,7 +103,7 @@ def _prepared(whole: Take, keep: Segmentation | None, settings: Settings) -> Pre
         )
     actions, moves = with_joins(motion.joins, actions, moves)
     motion = replace(motion, fixed_actions=actions, fixed_moves=moves)
-    return Prepared(take.name, motion, start, start + lead, mended.repairs, keep)
+    return Prepared(take.name, motion, start, start + lead, mended.repairs + motion.notes, keep)
 
 
 def _constraints(corrections: LevelCorrections, offset: int, frames: int) -> Constraints:

@@ -18,7 +18,6 @@ from ..reading.take import read
 from ..reading.video import read_video
 from ..state import store
 from ..state.source import TakeSource, find_source, sources_in_file
-from ..state.timing import scene_fps
 from ..tasks.bvh_import import import_bvh
 from ..views import review
 
@@ -51,8 +50,6 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
     source, scene = _open(path, fps, action), bpy.context.scene
     reading = finish(read(source))
     take = reading.take
-    if path.suffix.lower() != ".blend":  # these formats count in seconds, so the rate is known
-        take = replace(take, fps=take.fps or round(scene_fps(scene) / reading.grid.step, 3))
     if not action and (count := len(_bone_actions())) > 1:
         note = f"Of {count} actions, '{source.action.name}' was segmented; --action picks another."
         take = replace(take, repairs=(*take.repairs, note))

@@ -5,8 +5,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import bpy
+
 from ...core.formats import name_key, replacing, safe_name
 from ...core.values import TakecutError
+from ..state import rate
 from ..state.store import Segmented
 from .character import Character
 from .performance import Performance, performances
@@ -37,6 +40,7 @@ def export_clips(
         one_file: Put all clips in a file named after the take; a BVH file holds only one.
         overwrite: Replace files that exist.
     """
+    rate.check(segmented, bpy.context.scene)
     character = Character(segmented, dressed=kind != "bvh")
     clips, left_out = performances(segmented, character)
     name = segmented.source.name if one_file else None

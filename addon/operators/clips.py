@@ -11,7 +11,7 @@ from ...core.values import TakecutError
 from .. import clips
 from ..clips import library
 from ..clips.settings import NAMES, properties, request_of
-from ..state import store
+from ..state import rate, store
 from ..state.source import TakeSource, find_source, shown_source
 from ..state.store import Segmented
 from ..views import markers, review, strips
@@ -105,6 +105,9 @@ class TAKECUT_OT_export_clips(TakecutOperator):
             raise TakecutError("make clips first")
 
     def invoke(self, context: Context, event: Event) -> Outcome:
+        if rate.doubt(store.require(_take(context)), context.scene):
+            bpy.ops.takecut.confirm_rate("INVOKE_DEFAULT", True, then_export=True)
+            return {"CANCELLED"}
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

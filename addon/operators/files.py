@@ -97,11 +97,11 @@ def _from_csv(text: str, source: TakeSource, context: Context) -> Segmentation:
         found = stored.segmentation
         if (found.start, found.end) == (0, keys.grid.frames):
             return formats.follow_csv(found, text)
-    known = reading.known_rate(source, keys.grid)
+    known, certainty = reading.capture_rate(source, keys.grid)
     fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
     rows = formats.from_csv(text, source.action.name, fps, keys.grid.frames)
     curves = stored.segmentation.curves if stored else {}
-    return replace(rows, fps_guessed=known is None, curves=curves)
+    return replace(rows, fps_guessed=certainty == "likely", curves=curves)
 
 
 class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):

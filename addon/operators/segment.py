@@ -191,21 +191,10 @@ class TAKECUT_OT_fit_scene(TakecutOperator):
             self.report({"INFO"}, "The scene keeps its rate until you confirm the capture rate")
 
 
-class TAKECUT_OT_confirm_rate(TakecutOperator):
-    """Accept the guessed capture rate, so that the scene and clips may be timed by it"""
-
-    bl_idname = "takecut.confirm_rate"
-    bl_label = "Confirm Capture Rate"
-
-    def run(self, context: Context) -> None:
-        context.scene.takecut.fps = active_take(context).segmentation.fps
-
-
 CLASSES = (
     TAKECUT_OT_segment,
     TAKECUT_OT_cancel,
     TAKECUT_OT_clear,
     TAKECUT_OT_write,
     TAKECUT_OT_fit_scene,
-    TAKECUT_OT_confirm_rate,
 )

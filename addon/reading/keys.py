@@ -33,13 +33,14 @@ def _grid(curves: Iterable[Floats]) -> Grid:
     curves = [points for points in curves if len(points)]
     first = min(float(points[0, 0]) for points in curves)
     span = max(float(points[-1, 0]) for points in curves) - first
-    step = _capture_step(max(curves, key=len)[:, 0])
+    step = capture_step(max(curves, key=len)[:, 0])
     if abs(step - 1) < 1e-4:
         return Grid(first, 1.0, round(span) + 1)
     return Grid(first, span / round(span / step), round(span / step) + 1)
 
 
-def _capture_step(frames: Floats) -> float:
+def capture_step(frames: Floats) -> float:
+    """Return the gap between keys at these frames if they are a capture's, or else 1."""
     if len(frames) < FEWEST_CAPTURED_KEYS:
         return 1.0
     gaps = np.diff(frames.astype(np.float64))

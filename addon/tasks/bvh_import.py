@@ -21,7 +21,6 @@ from ...core.numeric import Floats, kinematics
 from ..blender.bundled import bundled
 from ..blender.jobs import Status, Steps, finish
 from ..blender.keying import set_keys
-from ..state import store
 from ..state.source import TakeSource, find_source
 from ..state.timing import scene_fps
 from ..views import framing
@@ -76,7 +75,7 @@ def write_keys(source: TakeSource, bvh: Bvh, scene: Scene, options: ImportOption
         set_keys(fcurve, points)
         yield Status("Importing", 0.0)
     source.action.update_tag()
-    store.set_capture_rate(source, bvh.fps)
+    source.action.takecut_stated_fps = bvh.fps
 
 
 def _channels(

@@ -11,7 +11,7 @@ from ...core.edits import with_detail, with_level
 from ...core.values import OPTIONS, TakecutError
 from .. import views
 from ..blender.properties import property_of
-from ..state import store
+from ..state import rate, store
 from ..state.source import find_source
 from ..views import review
 from .editing import edit_takes
@@ -49,10 +49,11 @@ def _set_detail(self: "TakecutSettings", value: int) -> None:
 
 def _get_fps(self: "TakecutSettings") -> float:
     try:
-        known, segmented = store.capture_rate(find_source(bpy.context.object)), review.active()
+        source, segmented = find_source(bpy.context.object), review.active()
+        sure = store.capture_rate(source)
     except TakecutError:
         return 0.0
-    return known or (segmented.segmentation.fps if segmented else 0.0)
+    return sure or (segmented.segmentation.fps if segmented else rate.known(source) or 0.0)
 
 
 def _set_fps(self: "TakecutSettings", fps: float) -> None:

@@ -9,7 +9,7 @@ from bpy.types import Action, Depsgraph, Object, Scene
 from .. import views
 from ..state import freshness
 from ..state.store import Segmented
-from . import markers, review, solo
+from . import imports, markers, review, solo
 from .running import Job
 
 _IDLE_SECONDS = 0.15
@@ -64,6 +64,7 @@ def _check_keys(segmented: Segmented) -> bool:
 
 
 def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    imports.look(scene)
     for update in depsgraph.updates:
         if isinstance(update.id, Action):
             freshness.doubt(update.id.original.session_uid)
@@ -92,6 +93,7 @@ def _after_undo(*_: object) -> None:
 
 def _after_load(*_: object) -> None:
     freshness.forget()
+    imports.forget()
     _Seen.marks.clear()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from .. import clips, formats
 from ..clips import ClipSettings
 from ..formats.files import write_atomically
-from ..values.errors import TakecutError
+from ..values.errors import GIVE_RATE, TakecutError
 from ..values.segmentation import Segmentation
 
 
@@ -24,6 +24,11 @@ class SplitBvh:
     def __call__(self, source: Path, segmentation: Segmentation, out: Path) -> None:
         if source.suffix.lower() != ".bvh":
             raise TakecutError("--split cuts BVH files only")
+        if segmentation.fps_guessed:
+            raise TakecutError(
+                f"no clips were written: the motion looks like {segmentation.fps:g} fps, which is "
+                f"not the rate in the file; {GIVE_RATE}"
+            )
         whole = formats.read_bvh(source, fps=segmentation.fps)
         for name, clip in clips.split_bvh(whole, segmentation, self.settings).items():
             write_atomically(

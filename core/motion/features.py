@@ -19,7 +19,7 @@ from .body import Body, find_body
 from .joins import find_joins
 from .limbs import POINTS, STANDING, limb_positions
 from .locomotion import Locomotion
-from .rate import guess_fps
+from .rate import rate_for
 
 SAMPLE_RATE = 15.0
 VELOCITY_SECONDS = 0.15
@@ -46,6 +46,7 @@ class Motion:
             turns left in radians. A series has no columns here.
         whole_body: It has legs, and no bones were singled out.
         travels: The root is among the bones looked at.
+        notes: Why `fps` is not the rate that the take states, if it is not.
         world: (frames, coordinates) the joints' world positions, kept only if a method needs them.
         fixed_actions, fixed_moves: What every method must fit its cuts round.
         joins: Where a take with a skeleton breaks, or is frozen.
@@ -66,6 +67,7 @@ class Motion:
     fixed_moves: Constraints = Constraints()
     joins: Joins = Joins()
     locomotion: Locomotion = Locomotion()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, take: Take, bones: tuple[str, ...] = ()) -> "Motion":
@@ -82,14 +84,16 @@ class Motion:
         stride = _stride(take, body)
         travels = not bones or body.root in chosen
         _check_moves(np.ptp(path, axis=0).max() + travels * np.abs(stride).sum())
-        fps = take.fps or guess_fps(path, stride)
+        rate = rate_for(take, path, stride, is_person=body.upright and not bones)
+        fps = rate.fps
         stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
         limbs = limb_positions(take, body) if body.legs else path
         whole_body = bool(body.legs and not bones)
-        motion = cls(path, limbs, stride, fps, take.fps is None, body, whole_body, travels)
+        motion = cls(path, limbs, stride, fps, rate.guessed, body, whole_body, travels)
         joins = find_joins(timed := replace(take, fps=fps), body)
         pieces = joins.pieces(take.frames) if whole_body else []
-        return replace(motion, joins=joins, locomotion=Locomotion.of(timed, body, pieces))
+        locomotion = Locomotion.of(timed, body, pieces)
+        return replace(motion, joins=joins, locomotion=locomotion, notes=rate.notes)
 
     def at_rate(self, rate: float) -> "Motion":
         """Return the same motion with about `rate` samples a second, and never more than frames."""

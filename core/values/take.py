@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from .errors import TakecutError
 MAX_FRAMES = 5_000_000
 MAX_JOINTS = 5_000
 MAX_VALUES = 400_000_000
+
+Certainty = Literal["likely", "stated", "sure"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Take:
         repairs: What the reader mended, a sentence each.
         rest_axis: 1 or 2 if the rest pose stands along Y or Z. It helps to tell which way is up
             for a body that lies down.
+        fps_certainty: A "stated" rate, as a file's, is checked against a person's motion, and a
+            "sure" one is not. A "likely" one stays a guess, which the motion may replace.
     """
 
     values: Floats
@@ -37,6 +42,7 @@ class Take:
     name: str = "take"
     repairs: tuple[str, ...] = ()
     rest_axis: int | None = None
+    fps_certainty: Certainty = "stated"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))

@@ -49,6 +49,11 @@ def sample_rig():
     return activate(loaded.objects[0])
 
 
+def forget_the_import():
+    """Drop the active take's stated rate, as in a file that was made without Takecut."""
+    bpy.context.object.animation_data.action.takecut_stated_fps = 0
+
+
 def activate(chosen):
     """Select only this object, and make it the active one."""
     bpy.context.view_layer.update()

@@ -35,7 +35,7 @@ def assert_read_as_played(rig, by_keys=True):
 
 def test_a_default_import_gives_the_joints_of_the_file(rig):
     take, expected = read(rig).take, SAMPLE.take()
-    assert (take.names, take.parents, take.fps) == (expected.names, expected.parents, None)
+    assert (take.names, take.parents, take.fps) == (expected.names, expected.parents, 30)
     z_up = expected.values[..., [0, 2, 1]] * [1, -1, 1]
     np.testing.assert_allclose(take.values, z_up, atol=1e-4)
 
@@ -88,15 +88,6 @@ def test_a_constrained_rig_is_read_in_rest_position_too(rig):
     rig.data.pose_position = "REST"
     np.testing.assert_array_equal(read(rig).take.values, posed)
     assert rig.data.pose_position == "REST"
-
-
-def test_a_second_fbx_import_leaves_the_rate_unknown(rig, scene):
-    rig.animation_data.action.name, scene.render.fps = "sample|take", 50
-    bpy.data.actions.new("Camera|take")
-    assert read(rig).take.fps == 50
-    second = scenes.sample_rig()
-    second.animation_data.action.name = f"{second.name}|take"
-    assert read(rig).take.fps is None
 
 
 def test_muted_curves_and_modifiers(rig):

@@ -42,6 +42,7 @@ def test_a_real_take_whose_rate_the_importer_kept(keep_rate):
 
 def test_a_guessed_rate_retimes_nothing_until_it_is_confirmed(scene):
     rig = scenes.sample_rig()
+    scenes.forget_the_import()
     scene.render.fps = 25
     segment()
     guess = stored(rig).fps
@@ -54,6 +55,7 @@ def test_a_guessed_rate_retimes_nothing_until_it_is_confirmed(scene):
 
 
 def test_the_user_overrules_the_rate_and_it_outlasts_clear(rig, scene):
+    scenes.forget_the_import()
     segment()
     scene.takecut.fps = 50
     assert stored(rig).fps_guessed

@@ -29,15 +29,27 @@ def read_bvh(
     path = Path(path)
     with reading(path), open_text(path) as file:
         header = read_header(file)
-        if fps is None and not 1e-6 <= header.frame_seconds < 1:
-            raise TakecutError(
-                f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
-                f"mend that line or {GIVE_RATE}"
-            )
+        fps = fps or _rate(header)
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)
     if header.frames not in (None, len(values)):
         repairs.append(f"The file declares {header.frames:,} frames; {len(values):,} were read.")
-    return Bvh(header.joints, values, fps or rate_of(header.frame_seconds), path.stem, (*repairs,))
+    return Bvh(header.joints, values, fps, path.stem, (*repairs,))
+
+
+def bvh_timing(path: Path) -> tuple[float, int | None]:
+    """Return the rate and the number of frames that a BVH file declares, without reading them."""
+    with reading(path), open_text(path) as file:
+        header = read_header(file)
+        return _rate(header), header.frames
+
+
+def _rate(header: Header) -> float:
+    if not 1e-6 <= header.frame_seconds < 1:
+        raise TakecutError(
+            f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
+            f"mend that line or {GIVE_RATE}"
+        )
+    return rate_of(header.frame_seconds)
 
 
 def _read_frames(
