@@ -98,6 +98,7 @@ class TAKECUT_UL_takes(UIList):
         icon: int,
         active_data: Any,
         active_property: str,
+        index: int,
     ) -> None:
         armature = context.scene.objects[item.name]
         # A shoot's names mostly differ in their ends, which Blender would cut off.
@@ -111,7 +112,8 @@ class TAKECUT_UL_takes(UIList):
             minutes, seconds = divmod(round((found.end - found.start) / found.fps), 60)
             figures.label(text=f"{minutes}:{seconds:02}")
             mark, count = figures.row(align=True), len(found.doubtful)
-            mark.ui_units_x, mark.alignment, mark.alert = 1.4, "RIGHT", True
+            mark.ui_units_x, mark.alignment = 1.4, "RIGHT"
+            mark.alert = index != data.index  # Red is hard to read on the highlight.
             mark.label(text=f"{count}?" if count else " ")
 
 

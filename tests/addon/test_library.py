@@ -158,6 +158,15 @@ def test_the_files_takes_come_once_each_from_every_scene(takes, scene):
     assert [take.source.armature for take in library.segmented_takes(scene)] == takes[::2]
 
 
+def test_a_hidden_take_is_read_as_it_plays_even_where_blender_must_evaluate_it(takes):
+    limit = takes[0].pose.bones[1].constraints.new("LIMIT_ROTATION")
+    limit.use_limit_x = True
+    shown = scenes.read(takes[0]).take.values
+    ops.show_take(name="b")
+    np.testing.assert_allclose(scenes.read(takes[0]).take.values, shown, atol=1e-5)
+    assert visible() == ["b"]
+
+
 def test_the_list_follows_the_scene_and_a_click_shows_the_take(takes):
     rows = bpy.context.window_manager.takecut_library
     bpy.context.scene.frame_set(20)
