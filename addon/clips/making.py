@@ -51,7 +51,7 @@ def _make(segmented: Segmented, scene: Scene, request: ClipRequest, take: ClipTa
     chosen: set[tuple[int, int]] = set()
     if settings.which == "chosen":
         chosen = {spans[index] for index in request.chosen}
-        old = [action for action in old if tuple(action.takecut_clip.span) in chosen]
+        old = [action for action in old if _lies_in(action, chosen)]
     taken = {action.name for action in bpy.data.actions} - {action.name for action in old}
     recipe = Recipe(settings, tuple(sorted((start + end) // 2 for start, end in chosen)))
     plan = recipe.plan(take, scene, taken)
@@ -83,6 +83,11 @@ def _make(segmented: Segmented, scene: Scene, request: ClipRequest, take: ClipTa
         library.seal(action, source, checksum)
         library.stash(source.armature, action)
     return list(made)
+
+
+def _lies_in(action: Action, spans: set[tuple[int, int]]) -> bool:
+    first, last = action.takecut_clip.span
+    return any(start <= first and last <= end for start, end in spans)
 
 
 def _describe(action: Action, planned: Planned, request: ClipRequest, take: ClipTake) -> None:

@@ -18,8 +18,8 @@ class Planned:
     """A clip to make.
 
     Attributes:
-        span: The source frames of its segment.
-        origin: Changes with its segment's cuts, name or keys, and with the capture rate.
+        span: The source frames that it was chosen from.
+        origin: Changes with its cuts, name, choices or keys, and with the capture rate.
     """
 
     clip: Clip
@@ -58,9 +58,11 @@ class Recipe:
             if all(excluded(segments[index]) for index in chosen):
                 return []
         clips = plan_clips(take.source, segmentation, settings, chosen, taken, step)
-        spans = [(segments[clip.index].start, segments[clip.index].end) for clip in clips]
+        spans = [clip.span for clip in clips]
         return [
-            Planned(clip, span, f"{clip.label} {span} {segmentation.fps:g} {checksum}")
+            Planned(
+                clip, span, f"{clip.label} {span} {clip.choice} {segmentation.fps:g} {checksum}"
+            )
             for clip, span, checksum in zip(clips, spans, take.checksums(spans), strict=True)
         ]
 

@@ -22,6 +22,8 @@ def draw(layout: UILayout, context: Context) -> None:
     header, more = layout.panel("takecut_clip_options", default_closed=True)
     header.label(text="Options")
     if more:
+        more.prop(settings, "snap_turns")
+        more.prop(settings, "mirror")
         more.prop(settings, "template")
         more.prop(settings, "rate")
         leads = more.column(align=True)

@@ -193,6 +193,8 @@ class Ledger:
             return PurePosixPath(name).parent, PurePosixPath(name).suffix
 
         kinds = set(map(kind, new))
+        if {suffix for folder, suffix in kinds if folder.name} == {".json"}:  # a list of no clips
+            kinds |= {kind(name) for name in old.files if kind(name)[0].name}
         return [n for n in old.files if n not in new and kind(n) in kinds and self._ours(old, n)]
 
     def _ours(self, record: Record, name: str) -> bool:

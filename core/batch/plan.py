@@ -1,9 +1,9 @@
 """What a batch is asked to do, and what came of each take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from ..formats import SUFFIXES, read_take
 from ..values.progress import Progress
@@ -23,6 +23,23 @@ Export = Callable[[Path, Segmentation, Path], None]
 
 Its `repr` must name all its options, since that is how a later run tells that they changed.
 """
+
+
+@runtime_checkable
+class SetExport(Protocol):
+    """An export whose files for one take may depend on the other takes."""
+
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path, /) -> None: ...
+
+    @property
+    def spans_takes(self) -> bool:
+        """Whether they do, with these options."""
+
+    def survey(self, path: Path, segmentation: Segmentation) -> str:
+        """Return what `shares` must know of one take. A later run may use the text again."""
+
+    def shares(self, surveys: Sequence[str]) -> list[Export]:
+        """Return the export for each take."""
 
 
 def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Stored:

@@ -1,6 +1,7 @@
 """A whole batch, from paths to outputs and the report."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from ..values.segmentation import Segmentation
 from ..values.settings import Settings
 from .ledger import FOLDER, Identity, Ledger, Record, identity_of, real_path
 from .names import named
-from .plan import InputFile, Outcome, Plan
+from .plan import InputFile, Outcome, Plan, SetExport
 from .sources import Remark, find_takes
+from .split import write_whole_list
 from .steps import Job, fit_once
 from .workers import Result, Task, Workers
 
@@ -41,10 +43,14 @@ def run_batch(
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
     with Workers(plan.host.worker, min(plan.jobs or cores(), len(jobs))) as workers:
         batch = _Batch(jobs, workers, announce)
-        if plan.together and len(jobs) > 1:
-            found = segment_takes(batch, plan.settings, plan.vocabulary, part(progress, 0, 0.9))
-            by_name = {job.source.name: job for job in jobs}
-            tasks = [(by_name[one.take], partial(by_name[one.take].write, one)) for one in found]
+        sets: list[SetExport] = [
+            one for one in plan.exports if isinstance(one, SetExport) and one.spans_takes
+        ]
+        if (plan.together or sets) and len(jobs) > 1:
+            found = batch.segment(plan, part(progress, 0, 0.7 if sets else 0.9))
+            for export in sets:
+                found = batch.share_out(export, found, part(progress, 0.7, 0.9))
+            tasks = [(job, partial(job.write, one)) for job, one in found]
             ends = batch.each(tasks, part(progress, 0.9, 1))
         else:
             ends = batch.each([(job, job.run) for job in jobs], progress)
@@ -53,6 +59,8 @@ def run_batch(
             batch.record(outcome)
             entries[job.source.name] = entry
     outcomes = [batch.outcomes[source.name] for source in sources]
+    if plan.exports:
+        write_whole_list(plan.out, overwrite=plan.overwrite)
     if plan.report:
         _write_report(plan, [e for s in sources if (e := entries.get(s.name))], outcomes)
     return outcomes
@@ -91,6 +99,27 @@ class _Batch:
                 self.record(Outcome(job.source, cause.removeprefix(f"{job.source.name}: ")))
             else:
                 yield job, result
+
+    def segment(self, plan: Plan, progress: Progress) -> list[tuple[Job, Segmentation]]:
+        """Return each take's result, before any is written."""
+        if not plan.together:
+            return self._all([(job, job.find) for job in self._jobs], progress)
+        by_name = {job.source.name: job for job in self._jobs}
+        found = segment_takes(self, plan.settings, plan.vocabulary, progress)
+        return [(by_name[one.take], one) for one in found]
+
+    def share_out(
+        self, export: SetExport, found: Sequence[tuple[Job, Segmentation]], progress: Progress
+    ) -> list[tuple[Job, Segmentation]]:
+        """Give each job its own share of an export, in place of the export."""
+        results = {job.source.name: one for job, one in found}
+        done = self._all([(job, partial(job.survey, export, one)) for job, one in found], progress)
+        shared = []
+        for (job, _), share in zip(done, export.shares([text for _, text in done]), strict=True):
+            exports = tuple(share if one is export else one for one in job.plan.exports)
+            own = replace(job, plan=replace(job.plan, exports=exports))
+            shared.append((own, results[job.source.name]))
+        return shared
 
     def __len__(self) -> int:
         return len(self._jobs)

@@ -1,36 +1,92 @@
-"""`--split`: a BVH file for each clip."""
+"""`--split`: a BVH file for each clip, and the list of them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .. import clips, formats
 from ..clips import ClipSettings
-from ..formats.files import write_atomically
+from ..formats.files import read_with, write_atomically
 from ..values.errors import GIVE_RATE, TakecutError
 from ..values.segmentation import Segmentation
+from .ledger import Ledger, Record, recipe_of
+from .plan import Export
+
+if TYPE_CHECKING:
+    from ..formats.bvh import Bvh
+
+_FOLDER = "clips"
 
 
 def clips_folder(out: Path, segmentation: Segmentation) -> Path:
     """Return where a take's clips go."""
-    return out / "clips" / segmentation.take
+    return out / _FOLDER / segmentation.take
 
 
 @dataclass(frozen=True)
 class SplitBvh:
-    """The export that cuts a BVH input into clips."""
+    """The export that cuts a BVH input into clips. It is a `SetExport` too.
+
+    Attributes:
+        selection: The take's share of a set, and `digest` what stands for it in a recipe.
+    """
 
     settings: ClipSettings
+    selection: "clips.Selection | None" = field(default=None, repr=False)
+    digest: str = ""
 
-    def __call__(self, source: Path, segmentation: Segmentation, out: Path) -> None:
-        if source.suffix.lower() != ".bvh":
-            raise TakecutError("--split cuts BVH files only")
-        if segmentation.fps_guessed:
-            raise TakecutError(
-                f"no clips were written: the motion looks like {segmentation.fps:g} fps, which is "
-                f"not the rate in the file; {GIVE_RATE}"
-            )
-        whole = formats.read_bvh(source, fps=segmentation.fps)
-        for name, clip in clips.split_bvh(whole, segmentation, self.settings).items():
-            write_atomically(
-                clips_folder(out, segmentation) / f"{name}.bvh", formats.bvh_text(clip)
-            )
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
+        bvh, folder = _read(path, segmentation), clips_folder(out, segmentation)
+        source = clips.source_of(bvh).without_spikes(segmentation.repairs)
+        if self.selection:
+            planned = self.selection.clips(source)
+        else:
+            planned = clips.plan_clips(source, segmentation, self.settings)
+        for clip, cut in clips.cut_bvh(bvh, source, planned, self.settings):
+            write_atomically(folder / f"{clip.name}.bvh", formats.bvh_text(cut))
+        facts = (clips.facts_of(source, clip) for clip in planned)
+        entries = ({"file": f"{one.name}.bvh", **one.as_dict()} for one in facts)
+        write_atomically(folder / clips.LIST_NAME, clips.list_text(entries))
+
+    @property
+    def spans_takes(self) -> bool:
+        return self.settings.is_automatic or self.settings.which == "best-overall"
+
+    def survey(self, path: Path, segmentation: Segmentation) -> str:
+        source = clips.source_of(_read(path, segmentation)).without_spikes(segmentation.repairs)
+        return clips.packed(clips.survey_take(source, segmentation, self.settings))
+
+    def shares(self, surveys: Sequence[str]) -> list[Export]:
+        selections = clips.select_clips(list(map(clips.unpacked_survey, surveys)), self.settings)
+        return [
+            replace(self, selection=one, digest=recipe_of(clips.packed(one.named)))
+            for one in selections
+        ]
+
+
+def _read(path: Path, segmentation: Segmentation) -> "Bvh":
+    if path.suffix.lower() != ".bvh":
+        raise TakecutError("--split cuts BVH files only")
+    if segmentation.fps_guessed:
+        raise TakecutError(
+            f"no clips were written: the motion looks like {segmentation.fps:g} fps, which is "
+            f"not the rate in the file; {GIVE_RATE}"
+        )
+    return clips.bridged(formats.read_bvh(path, fps=segmentation.fps))
+
+
+def write_whole_list(out: Path, *, overwrite: bool) -> None:
+    """Put the lists of all the takes in the output folder into one, if there are several."""
+    lists, entries = sorted((out / _FOLDER).glob(f"*/{clips.LIST_NAME}")), []
+    if len(lists) < 2:
+        return
+    for path in lists:
+        with suppress(TakecutError):  # somebody else's
+            own = read_with(clips.list_entries, path)
+            entries += [{**one, "file": f"{path.parent.name}/{one['file']}"} for one in own]
+    ledger = Ledger(out, ".clips")  # no take's name starts with a dot
+    with ledger.staging() as staged:
+        write_atomically(staged / _FOLDER / clips.LIST_NAME, clips.list_text(entries))
+        ledger.publish(staged, Record(), frozenset(), overwrite=overwrite)

@@ -21,7 +21,7 @@ from ..values.progress import Progress, ignore, part
 from ..values.segmentation import Segmentation
 from ..values.settings import Settings
 from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
-from .plan import InputFile, Outcome, Plan
+from .plan import InputFile, Outcome, Plan, SetExport
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,27 @@ class Job:
 
     def run(self, progress: Progress) -> tuple[Outcome, Entry | None]:
         """Segment the take on its own, and write its outputs."""
-        plan = self.plan
-        [result] = segment_takes(self, plan.settings, plan.vocabulary, part(progress, 0, 0.9))
-        return self.write(result, part(progress, 0.9, 1))
+        return self.write(self.find(part(progress, 0, 0.9)), part(progress, 0.9, 1))
+
+    def find(self, progress: Progress) -> Segmentation:
+        """Segment the take on its own."""
+        return segment_takes(self, self.plan.settings, self.plan.vocabulary, progress)[0]
+
+    def survey(self, export: SetExport, result: Segmentation, progress: Progress) -> str:
+        """Return what an export must know of this take before it writes any."""
+        result = self._followed(result)
+        recipe = recipe_of(self.take_id, to_json(result), export)
+        if (text := self.ledger.recall("survey", recipe)) is None:
+            self.ledger.keep("survey", recipe, text := export.survey(self.source.path, result))
+        return text
+
+    def _followed(self, result: Segmentation) -> Segmentation:
+        """Return the result as the user has edited its CSV; the very same if they have not."""
+        plan, table = self.plan, f"{self.source.name}.csv"
+        follow = (plan.exports or plan.report) and not plan.overwrite
+        if not (follow and self.ledger.edited_from(table, to_csv(result))):
+            return result
+        return read_with(partial(follow_csv, result, level=result.level), plan.out / table)
 
     def __len__(self) -> int:
         return 1
@@ -88,11 +106,8 @@ class Job:
         table = f"{self.source.name}.csv"
         texts = {table: to_csv(result), f"{self.source.name}.json": to_json(result)}
         notes = result.repairs
-        follow = (plan.exports or plan.report) and not plan.overwrite
-        if follow and ledger.edited_from(table, texts[table]):
-            edited = read_with(partial(follow_csv, result, level=result.level), plan.out / table)
-            if edited is not result:
-                result, notes = edited, (*notes, f"Your corrections in {table} were followed.")
+        if (edited := self._followed(result)) is not result:
+            result, notes = edited, (*notes, f"Your corrections in {table} were followed.")
         about = Record(path_from(plan.out, self.source.path), self.digest)
         recipe = recipe_of(code_digest(), about, texts, to_csv(result), plan.exports)
         resumed = ledger.finished(recipe, unedited=plan.overwrite)

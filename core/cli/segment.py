@@ -57,7 +57,7 @@ class Command:
         add_overwrite(parser, "outputs that you have edited, or that Takecut did not make")
         add_flags(parser.add_argument_group("segmenting"), OPTIONS)
         clips = parser.add_argument_group("clips")
-        clips.add_argument("--split", action="store_true", help="Write each segment as a BVH file")
+        clips.add_argument("--split", action="store_true", help="Write each clip as a BVH file")
         offered = {**CLIP_OPTIONS, "which": without_choice(CLIP_OPTIONS["which"], "chosen")}
         add_flags(clips, offered, _CLIP_FLAGS)
 

@@ -1,43 +1,75 @@
 """From segments to clips, for Blender's actions and for BVH files alike.
 
-settings     what the user can choose
-source       the take that clips are cut from, and what is measured on it
-plan         which segments become clips, at which source frames, under which names
-shaping      the clips' poses, from `root_motion` and `blend`
-bvh          all of this for a BVH file
+settings, choices   what the user can choose, for all clips and for each
+source              the take that clips are cut from, and what is measured on it
+survey              what one take offers: its `pieces`, and from `looping` their loops
+plan                which of the takes' `candidates` become clips, and under which names
+shaping             the clips' poses, from `root_motion`, `blend`, `transitions` and `symmetry`
+facts               each clip's length, speed and foot plants, and the JSON list of them
+bvh                 all of this for a BVH file
 """
 
 from typing import TYPE_CHECKING
 
+from ..values.clip_choice import ClipChoice
 from ..values.lazy import lazy_names
+from .choices import choose, reset_choices
 from .settings import CLIP_OPTIONS, ClipSettings
 
 if TYPE_CHECKING:
-    from .bvh import bridged, bvh_of, split_bvh
-    from .plan import Clip, plan_clips
-    from .shaping import foot_plants, is_plain, shape, speed_of
+    from .bvh import bridged, bvh_of, cut_bvh, source_of, split_bvh
+    from .clip import Clip
+    from .facts import ClipFacts, facts_of, foot_plants, list_entries, list_text, speed_of
+    from .packing import packed, unpacked_survey
+    from .plan import Selection, plan_clips, plan_takes, select_clips
+    from .shaping import is_plain, shape
     from .source import ClipSource
+    from .survey import Survey, survey_take
+
+LIST_NAME = "clips.json"
+"""The file beside the clips that lists their facts."""
 
 __getattr__ = lazy_names(
     __name__,
     {
-        ".bvh": "bridged bvh_of split_bvh",
-        ".plan": "Clip plan_clips",
-        ".shaping": "foot_plants is_plain shape speed_of",
+        ".bvh": "bridged bvh_of cut_bvh source_of split_bvh",
+        ".clip": "Clip",
+        ".facts": "ClipFacts facts_of foot_plants list_entries list_text speed_of",
+        ".packing": "packed unpacked_survey",
+        ".plan": "Selection plan_clips plan_takes select_clips",
+        ".shaping": "is_plain shape",
         ".source": "ClipSource",
+        ".survey": "Survey survey_take",
     },
 )
 __all__ = [
     "CLIP_OPTIONS",
+    "LIST_NAME",
     "Clip",
+    "ClipChoice",
+    "ClipFacts",
     "ClipSettings",
     "ClipSource",
+    "Selection",
+    "Survey",
     "bridged",
     "bvh_of",
+    "choose",
+    "cut_bvh",
+    "facts_of",
     "foot_plants",
     "is_plain",
+    "list_entries",
+    "list_text",
+    "packed",
     "plan_clips",
+    "plan_takes",
+    "reset_choices",
+    "select_clips",
     "shape",
+    "source_of",
     "speed_of",
     "split_bvh",
+    "survey_take",
+    "unpacked_survey",
 ]

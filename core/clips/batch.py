@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..numeric.arrays import Floats
-from .plan import Clip
+from .clip import Clip
 
 
 class ClipBatch:

@@ -1,6 +1,6 @@
 """Clips as BVH files: cut from a file, whose channels they keep, or made from matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..numeric.arrays import Floats, Ints
 from ..numeric.kinematics import slerp
 from ..numeric.rig import Poses, Rig
 from ..values.segmentation import Segmentation
+from .clip import Clip
 from .plan import plan_clips
 from .settings import ClipSettings
 from .shaping import is_plain, shape
@@ -25,8 +26,8 @@ def split_bvh(
 
     Args:
         bvh: The file, from `read_bvh`.
-        segmentation: Its result. The chosen level is what is cut.
-        settings: Loops, root motion and the like. By default the motion is copied unchanged.
+        segmentation: Its result, with any choices for its clips.
+        settings: Loops, root motion and the like. By default each clip gets what suits it.
 
     Returns:
         The clips by their names, which are distinct and safe as file names.
@@ -35,18 +36,38 @@ def split_bvh(
         TakecutError: Every segment is excluded, or the result is longer than the file.
 
     Example:
-        >>> clips = split_bvh(bvh, found, ClipSettings(loops="cyclic"))
+        >>> clips = split_bvh(bvh, found, ClipSettings(root_motion="in-place"))
     """
     settings = settings or ClipSettings()
     bvh = replace(bridged(bvh), fps=segmentation.fps)
     source = source_of(bvh).without_spikes(segmentation.repairs)
     clips = plan_clips(source, segmentation, settings)
-    plain = (clip for clip in clips if is_plain(clip, settings) and not (clip.frames % 1).any())
-    plain = (clip for clip in plain if not source.has_spike(clip.frames))
-    cuts = {clip: replace(bvh, values=_rows(bvh.values, clip.frames.astype(int))) for clip in plain}
-    for clip, poses in shape(source, [clip for clip in clips if clip not in cuts], settings):
-        cuts[clip] = bvh.posed(poses.rotations, poses.translations)
-    return {c.name: replace(cuts[c], fps=c.rate, name=c.name, repairs=()) for c in clips}
+    files = dict(cut_bvh(bvh, source, clips, settings))
+    return {clip.name: files[clip] for clip in clips}
+
+
+def cut_bvh(
+    bvh: Bvh, source: ClipSource, clips: Sequence[Clip], settings: ClipSettings
+) -> Iterator[tuple[Clip, Bvh]]:
+    """Yield each planned clip with its file, in no particular order. `source` is `bvh`'s.
+
+    Example:
+        >>> files = dict(cut_bvh(bvh, source, plan_clips(source, found, settings), settings))
+    """
+
+    def named(clip: Clip, cut: Bvh) -> tuple[Clip, Bvh]:
+        return clip, replace(cut, fps=clip.rate, name=clip.name, repairs=())
+
+    changed = []
+    for clip in clips:
+        if is_plain(clip, settings) and not (
+            (clip.frames % 1).any() or source.has_spike(clip.frames)
+        ):
+            yield named(clip, replace(bvh, values=_rows(bvh.values, clip.nearest)))
+        else:
+            changed.append(clip)
+    for clip, poses in shape(source, changed, settings):
+        yield named(clip, bvh.posed(poses.rotations, poses.translations))
 
 
 def _rows(values: Floats, frames: Ints) -> Floats:

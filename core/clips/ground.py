@@ -61,3 +61,22 @@ class Ground:
         matrices[:, :3, 3] = np.outer(path.places.real, self.forward)
         matrices[:, :3, 3] += np.outer(path.places.imag, self.left)
         return matrices
+
+
+def rigid_fit(
+    before: Points, after: Points, weights: Floats, roughly: float
+) -> tuple[complex, float]:
+    """Return the shift and the turn for which shift + before * exp(i turn) is nearest `after`.
+
+    Of the turns that differ by whole circles, it is the one nearest to `roughly`.
+    """
+    was, now = before @ weights, after @ weights
+    fit = np.sum(weights * np.conj(before - was) * (after - now))
+    turn = float(roughly + np.angle(fit * np.exp(-1j * roughly)))
+    return complex(now - was * np.exp(1j * turn)), turn
+
+
+def eased(shares: Floats) -> Floats:
+    """Go from 0 to 1 as `shares` do, but start and end at rest."""
+    shares = shares.clip(0, 1)
+    return np.asarray(shares**2 * (3 - 2 * shares))

@@ -1,67 +1,45 @@
-"""Which segments become clips, at which source frames, under which names."""
+"""From surveys of takes to their clips: which are made, under which names, meeting which loops.
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+survey_take (each take)  ->  select_clips (all of them)  ->  Selection.clips (each take)
+"""
 
-import numpy as np
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from ..numeric.arrays import Floats, Ints
-from ..values.errors import TakecutError
-from ..values.joins import Joins
-from ..values.segment import Segment, index_at
 from ..values.segmentation import Segmentation
-from .feet import is_gait, plants
-from .loops import Loop, find_loop
-from .names import Namer
-from .ready_loops import ready_loop, seamless_clips
-from .settings import ClipSettings, Foot
+from .candidates import Candidate, best, distinct, ranked
+from .clip import Clip
+from .cycles import Cycle, meeting
+from .names import Namer, mirrored_name
+from .roles import Role
+from .root_motion import is_near_its_turn
+from .settings import ClipSettings
 from .source import ClipSource
-
-_SIDES = ("left", "right")
-_LOOP_SECONDS = (0.3, 8.0)
-_PLANT_SECONDS = 0.1
-"""A gait loop starts within this time after its foot lands..."""
-_CALM_SHARE = 0.85
-"""...at the first frame whose step is among this share of the loop's smallest."""
-_LEAST_REPEATS = 0.7
-_LEAST_SCORE = 0.6
-"""A class is cyclic if it typically repeats this well; a segment of it loops at this score."""
+from .survey import Survey, survey_take
+from .timing import Timing
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
-    """One clip, before any key is written.
+class Selection:
+    """One take's named clips, each with its room and any loop that it is to meet.
 
     Attributes:
-        index: Of its segment in `Segmentation.segments`.
-        frames: The source frame, perhaps fractional, that each of its frames shows.
-        rate: Its frames a second.
-        loop: Where it loops, if it does; its last frame then repeats its first.
-        phase: A blended loop is closed at its best seam, then turned to begin this far along.
+        skeleton: The first of the takes that share this one's skeleton, by its place among them.
     """
 
-    name: str
-    index: int
-    label: str
-    frames: Floats
-    rate: float
-    loop: Loop | None = None
-    phase: int = 0
+    named: tuple[tuple[Clip, tuple[int, int], Cycle | None], ...]
+    timing: Timing
+    skeleton: int
 
-    @property
-    def order(self) -> Ints:
-        """Which of `frames` each clip frame shows, once a loop is closed and turned."""
-        order = np.arange(len(self.frames))
-        return (order + self.phase) % (len(order) - 1) if self.phase else order
-
-    def blends(self, settings: ClipSettings) -> bool:
-        """Tell whether its seam is to be blended. A loop that is seamless as made is left alone."""
-        return bool(self.loop and settings.blend and (self.loop.error or not self.loop.ready))
-
-    @property
-    def seconds(self) -> float:
-        return (len(self.frames) - 1) / self.rate
+    def clips(self, source: ClipSource) -> list[Clip]:
+        """Return the finished plan, given the take that was surveyed."""
+        clips = []
+        for clip, room, cycle in self.named:
+            side = source.side(clip.mirrored)
+            met = meeting(side, clip, cycle, room, self.timing) if cycle else clip
+            clips.append(met if is_near_its_turn(side, met) else replace(met, turn=None))
+        return clips
 
 
 def plan_clips(
@@ -72,150 +50,111 @@ def plan_clips(
     taken: Iterable[str] = (),
     step: float | None = None,
 ) -> list[Clip]:
-    """Decide on the clips.
+    """Decide on one take's clips.
 
     Args:
         source: The take that was segmented.
-        segmentation: Its chosen level is what is cut.
+        segmentation: Its result, with the user's choices for clips.
         settings: Without a rate, clips have the source's.
         chosen: The segments meant by `which="chosen"`.
         taken: Names that no clip may have.
         step: Source frames a clip frame, if not what plays them at their true speed.
+
+    Returns:
+        The clips in the take's order, each mirror image after its original.
+
+    Raises:
+        TakecutError: No segment is included, the result is longer than the take, or a mirror
+            image is asked of a rig that is not symmetric.
+
+    Example:
+        >>> [clip.name for clip in plan_clips(source_of(bvh), found, ClipSettings())]
     """
-    segments, joins = segmentation.segments, segmentation.joins
-    if segmentation.end > source.frames:
-        raise TakecutError("the segmentation is longer than the take: segment it again")
-    wanted = sorted(chosen) if settings.which == "chosen" else range(len(segments))
-    indices = [index for index in wanted if not segmentation.corrected.excludes(segments[index])]
-    indices = [i for i in indices if not joins.is_frozen(segments[i].middle)]
-    if not indices:
-        raise TakecutError("there is nothing to make clips of: no segment is chosen and included")
-    loops = _loops(source, segmentation, settings, indices)
+    survey = survey_take(source, segmentation, settings, chosen, step)
+    return select_clips([survey], settings, taken)[0].clips(source)
+
+
+def plan_takes(
+    takes: Sequence[tuple[ClipSource, Segmentation]],
+    settings: ClipSettings,
+    taken: Iterable[str] = (),
+) -> list[list[Clip]]:
+    """Decide on the clips of several takes as one set. The rest is as for `plan_clips`.
+
+    Example:
+        >>> walks, starts = plan_takes([(walk, found[0]), (start, found[1])], ClipSettings())
+    """
+    surveys = [survey_take(source, found, settings) for source, found in takes]
+    selections = select_clips(surveys, settings, taken)
+    return [one.clips(source) for one, (source, _) in zip(selections, takes, strict=True)]
+
+
+def select_clips(
+    surveys: Sequence[Survey], settings: ClipSettings, taken: Iterable[str] = ()
+) -> list[Selection]:
+    """Choose among the takes' candidates, and name them. It needs no take in memory.
+
+    Args:
+        surveys: One from `survey_take` for each take.
+        settings: Those that the surveys were made with.
+        taken: Names that no clip may have.
+
+    Returns:
+        A selection for each survey. With "best-overall" it may hold no clip.
+    """
+    groups: dict[int, list[int]] = {}
+    for index, survey in enumerate(surveys):
+        first = next((at for at in groups if surveys[at].shares_skeleton(survey)), index)
+        groups.setdefault(first, []).append(index)
+    kept: dict[int, list[Candidate]] = {}
+    for members in groups.values():
+        takes = [surveys[index].candidates for index in members]
+        kept.update(zip(members, _kept(takes, settings), strict=True))
+    names = _names([kept[index] for index in range(len(surveys))], Namer(settings.template, taken))
+    selections = {}
+    for first, members in groups.items():
+        loops = [one for _, one in ranked([kept[index] for index in members]) if one.cycle]
+        for index in members:
+            named = []
+            for one in kept[index]:
+                loop = _loop_to_meet(one, surveys[index].candidates, loops)
+                cycle = replace(loop.cycle, name=names[loop]) if loop and loop.cycle else None
+                named.append((replace(one.clip, name=names[one]), one.room, cycle))
+            selections[index] = Selection(tuple(named), surveys[index].timing, first)
+    return [selections[index] for index in range(len(surveys))]
+
+
+def _kept(takes: Sequence[Sequence[Candidate]], settings: ClipSettings) -> list[list[Candidate]]:
     if settings.which == "best":
-        indices = sorted(_best(segmentation, c, loops) for c in _by_class(segmentation, indices))
-    rate = settings.rate or source.fps
-    step = step or source.fps / rate
-    namer, numbers = Namer(settings.template, segmentation.take, taken), segmentation.numbers
-    clips = []
-    for index in indices:
-        segment, loop = segments[index], loops.get(index)
-        frames = (
-            _loop_frames(loop, step) if loop else _frames(source, joins, segment, step, settings)
-        )
-        name = namer.name(segment.label, numbers[index], bool(loop))
-        turns = loop and settings.blend and not loop.ready
-        phase = _phase(source, frames, settings.start_foot) if turns else 0
-        clips.append(Clip(name, index, segment.label, frames, rate, loop, phase))
-    return clips
+        return [best([take])[0] for take in takes]
+    return best(takes) if settings.which == "best-overall" else distinct(takes)
 
 
-def _loop_of(source: ClipSource, segmentation: Segmentation, index: int, foot: Foot) -> Loop | None:
-    """Search an action for its best loop, or a move and its surroundings for one like it."""
-    segment = segmentation.segments[index]
-    if ready := ready_loop(source, segment, segmentation.joins):
-        return ready
-    length = segment.end - segment.start
-    shortest, longest = (max(round(seconds * source.fps), 2) for seconds in _LOOP_SECONDS)
-    one_cycle = segmentation.level == "moves" and length <= longest
-    action = segmentation.actions[index_at(segmentation.actions, segment.start)]
-    within = action if one_cycle else segment
-    first, end = segmentation.joins.around(int(segment.middle), source.first_frame, source.frames)
-    first, last = max(within.start, first), min(within.end, end - 1)
-    on_foot = foot != "any" and is_gait(source.planted[segment.start : segment.end])
-    if one_cycle:
-        reach = length // 2 if on_foot else length // 3
-        starts = np.arange(max(first, segment.start - reach), segment.start + reach + 1)
-        lengths = range(max(round(0.7 * length), 2), round(1.3 * length) + 1)
-    else:
-        starts, lengths = np.arange(first, last), range(shortest, longest + 1)
-    starts = starts[:: max(int(source.fps / 60), 1)]
-    if on_foot:
-        landed = _after_plants(source, starts, _SIDES.index(foot))
-        if loop := find_loop(source.take, source.body, landed, lengths, last):
-            return loop
-    return find_loop(source.take, source.body, starts, lengths, last)
+def _names(takes: Sequence[Sequence[Candidate]], namer: Namer) -> dict[Candidate, str]:
+    """The user's own names go first, so that no template takes them."""
+    names = {}
+    for one in (one for take in takes for one in take):
+        if name := one.clip.choice and one.clip.choice.name:
+            names[one] = namer.own(mirrored_name(name, "_") if one.clip.mirrored else name)
+    for take in takes:
+        counts: Counter[str] = Counter()
+        for one in take:
+            clip = one.clip
+            counts[clip.label] += 1
+            if one not in names:
+                number = one.number or counts[clip.label]
+                names[one] = namer.name(clip.take, clip.label, number, bool(clip.loop))
+    return names
 
 
-def _after_plants(source: ClipSource, frames: Ints, side: int) -> Ints:
-    landings = np.append(-np.inf, plants(source.planted[:, side]))
-    since = frames - landings[np.searchsorted(landings, frames, side="right") - 1]
-    return frames[np.flatnonzero(since <= _PLANT_SECONDS * source.fps)]
-
-
-def _phase(source: ClipSource, frames: Floats, foot: Foot) -> int:
-    """Return the frame of a gait loop at which the foot lands; of any other loop, 0."""
-    planted = source.planted[frames[:-1].round().astype(int)]
-    if foot == "any" or not is_gait(planted):
-        return 0
-    down = planted[:, _SIDES.index(foot)]
-    landings = np.flatnonzero(down & ~np.roll(down, 1))
-    # The longest stance is the surest: a scuff is no step.
-    landing = max(landings, key=lambda landing: int(np.argmin(np.roll(down, -landing))))
-    # A foot that slaps down would look like a pop where the loop wraps, so let it finish.
-    moment = _PLANT_SECONDS * source.fps / (frames[1] - frames[0])
-    soon = (landing + np.arange(int(moment) + 1)) % len(down)
-    joints = source.take.values[frames.round().astype(int)]
-    steps = np.linalg.norm(np.diff(joints - joints[:, [source.body.root]], axis=0), axis=(1, 2))
-    return int(soon[np.argmin(steps[soon - 1].clip(np.quantile(steps, _CALM_SHARE)))])
-
-
-def _by_class(segmentation: Segmentation, indices: Iterable[int]) -> Iterable[list[int]]:
-    classes = defaultdict(list)
-    for index in indices:
-        classes[segmentation.segments[index].label].append(index)
-    return classes.values()
-
-
-def _loops(
-    source: ClipSource, segmentation: Segmentation, settings: ClipSettings, indices: list[int]
-) -> dict[int, Loop]:
-    if settings.loops == "none":
-        return seamless_clips(source, segmentation, indices)
-    foot: Foot = "any" if settings.blend else settings.start_foot  # a blended loop is turned later
-    searched = {index: _loop_of(source, segmentation, index, foot) for index in indices}
-    loops = {index: loop for index, loop in searched.items() if loop}
-    if settings.loops == "all":
-        return loops
-    return {index: loop for index, loop in loops.items() if loop.ready} | {
-        index: loops[index]
-        for members in _by_class(segmentation, loops)
-        if np.median([loops[index].repeats for index in members]) >= _LEAST_REPEATS
-        for index in members
-        if loops[index].score >= _LEAST_SCORE
-    }
-
-
-def _best(segmentation: Segmentation, members: list[int], loops: Mapping[int, Loop]) -> int:
-    """Return the best loop, or else the segment nearest its class's median in length and pose."""
-    if looping := [index for index in members if index in loops]:
-        return max(looping, key=lambda index: loops[index].score)
-    segments = [segmentation.segments[index] for index in members]
-    lengths = np.log([segment.end - segment.start for segment in segments])
-    costs = np.abs(lengths - np.median(lengths)) + [(1 - s.confidence) / 4 for s in segments]
-    if limbs := segmentation.motion_curve:
-        paths = [limbs.between(segment.start, segment.end) for segment in segments]
-        shapes = np.array([np.append(path.mean(axis=0), path.std(axis=0)) for path in paths])
-        distances = np.linalg.norm(shapes - np.median(shapes, axis=0), axis=1)
-        costs += distances / max(2 * distances.mean(), 1e-9)
-    return members[int(np.argmin(costs))]
-
-
-def _frames(
-    source: ClipSource, joins: Joins, segment: Segment, step: float, settings: ClipSettings
-) -> Floats:
-    """Step through a segment at true speed, and through its leads as far as the next join."""
-    first = joins.around(segment.start, source.first_frame, source.frames)[0]
-    last = joins.around(segment.end - 1, source.first_frame, source.frames)[1] - 1
-    start = max(segment.start, first)
-    before = min(settings.lead_in, int((start - first) / step + 1e-6))
-    inside = max(int(np.ceil((segment.end - start) / step - 1e-6)), 1)
-    after = min(settings.lead_out, max(int((last - start) / step + 1e-6) + 1 - inside, 0))
-    steps = np.arange(-before, max(inside + after, 2 - before), dtype=np.float64)
-    return np.minimum(start + step * steps, last)
-
-
-def _loop_frames(loop: Loop, step: float) -> Floats:
-    """Retime by at most half a clip frame, so that a whole number of them spans the loop."""
-    end = loop.end + loop.wraps
-    frames = np.linspace(loop.start, end, max(round((end - loop.start) / step), 2) + 1)
-    return np.where(frames > loop.end + 0.5, loop.start, frames.clip(max=loop.end))
+def _loop_to_meet(
+    event: Candidate, own: Sequence[Candidate], loops: Sequence[Candidate]
+) -> Candidate | None:
+    """Return the set's loop of an event's gait that is most like the take's own strides."""
+    if event.role is not Role.EVENT or event.clip.loop:
+        return None
+    gait = event.clip.kind[:2]
+    options = [loop for loop in loops if loop.clip.kind[:2] == gait]
+    strides = (one for one in own if one.cycle and one.clip.kind[:2] == gait)
+    nearest = min(strides, key=lambda one: abs(one.clip.span[0] - event.clip.span[0]), default=None)
+    return min(options, key=nearest.distance if nearest else options.index, default=None)

@@ -1,51 +1,93 @@
-"""Clips' poses: their loops closed and their root motion as asked."""
+"""Clips' poses: their loops closed, their ends fitted, and their root motion as asked."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..numeric.arrays import Floats
+from ..numeric.cores import cores
 from ..numeric.rig import Poses
+from ..numeric.threads import in_order
+from ..values.progress import ignore
 from .batch import ClipBatch
 from .blend import close_loops
-from .feet import plants
-from .plan import Clip
-from .root_motion import carry, move_to_root_bone, travel_of
+from .clip import Clip
+from .root_motion import carry, move_to_root_bone, snapped, travel_of
 from .settings import ClipSettings
 from .source import ClipSource
+from .transitions import fit_transition
 
-_ROWS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 2048
+_BATCHES_PER_CORE = 4
 
 
 def is_plain(clip: Clip, settings: ClipSettings) -> bool:
     """Tell whether a clip is just the source at `clip.frames`, so its values can be copied."""
-    return settings.root_motion == "keep" and not (settings.root_bone or clip.blends(settings))
+    return not (clip.mirrored or _is_changed(clip, settings))
+
+
+def _is_changed(clip: Clip, settings: ClipSettings) -> bool:
+    return clip.root_motion != "keep" or bool(settings.root_bone) or clip.blended or clip.is_fitted
 
 
 def shape(
     source: ClipSource, clips: Sequence[Clip], settings: ClipSettings
 ) -> Iterator[tuple[Clip, Poses]]:
-    """Yield each clip with the pose at each of its frames, the blended loops last."""
-    for blended in (False, True):
-        alike = [clip for clip in clips if clip.blends(settings) == blended]
-        numbers = np.cumsum([len(clip.frames) for clip in alike]) // _ROWS_AT_ONCE
-        for number in np.unique(numbers):
-            batch = ClipBatch([alike[index] for index in np.flatnonzero(numbers == number)])
-            poses = _shaped(source, batch, settings, blended)
+    """Yield each clip with the pose at each of its frames, in no particular order.
+
+    Args:
+        source: The take that the clips were planned on.
+        clips: From `plan_clips`.
+        settings: Only the root bone is read from them; all else is in the clips.
+
+    Raises:
+        TakecutError: The root bone cannot carry the body.
+
+    Example:
+        >>> poses = dict(shape(source, clips, settings))
+    """
+    batches, at_once = list(_batches(clips, settings)), _BATCHES_PER_CORE * cores()
+    for side in {clip.mirrored for clip in clips if _is_changed(clip, settings)}:
+        source.side(side).measure()
+    for first in range(0, len(batches), at_once):
+        # Only this thread may ask for poses: Blender's come from its own data.
+        some = batches[first : first + at_once]
+        inputs = [(b, source.side(b.clips[0].mirrored).poses(b.frames)) for b in some]
+        results = in_order(lambda pair, _: _shaped(source, *pair, settings), inputs, ignore)
+        for batch, poses in zip(some, results, strict=True):
             yield from zip(batch.clips, map(poses.at, batch.spans), strict=True)
 
 
-def _shaped(source: ClipSource, batch: ClipBatch, settings: ClipSettings, blended: bool) -> Poses:
-    poses = source.poses(batch.frames).copy()
-    if is_plain(batch.clips[0], settings):
+def _batches(clips: Sequence[Clip], settings: ClipSettings) -> Iterator[ClipBatch]:
+    """Put clips together that go through the same steps."""
+    groups = defaultdict(list)
+    for clip in clips:
+        alone = clip if clip.is_fitted else None
+        groups[clip.mirrored, _is_changed(clip, settings), clip.blended, alone].append(clip)
+    for alike in groups.values():
+        numbers = np.cumsum([len(clip.frames) for clip in alike]) // _ROWS_AT_ONCE
+        for number in np.unique(numbers):
+            yield ClipBatch([alike[index] for index in np.flatnonzero(numbers == number)])
+
+
+def _shaped(source: ClipSource, batch: ClipBatch, poses: Poses, settings: ClipSettings) -> Poses:
+    first, poses = batch.clips[0], poses.copy()
+    if not _is_changed(first, settings):
         return poses
-    travel = np.concatenate([source.ground.matrices(travel_of(source, c)) for c in batch.clips])
+    source = source.side(first.mirrored)
+    paths = [travel_of(source, clip) for clip in batch.clips]
+    travel = np.concatenate([source.ground.matrices(path) for path in paths])
+    course = source.ground.matrices(snapped(paths[0], first)) if first.is_fitted else travel
     pairs = zip(batch.clips, batch.spans, strict=True)
-    wanted = np.concatenate([_wanted(clip, travel[span], settings) for clip, span in pairs])
+    wanted = np.concatenate([_wanted(clip, course[span]) for clip, span in pairs])
     undo = np.linalg.inv(travel)
-    if blended:
+    if first.blended or first.is_fitted:
         carry(source, poses, undo)
-        poses = close_loops(source, batch, poses, travel)
+        if first.blended:
+            poses = close_loops(source, batch, poses, travel)
+        else:
+            poses = fit_transition(source, first, poses, travel, course)
         carry(source, poses, wanted)
     else:
         carry(source, poses, wanted @ undo)
@@ -54,26 +96,12 @@ def _shaped(source: ClipSource, batch: ClipBatch, settings: ClipSettings, blende
     return poses
 
 
-def _wanted(clip: Clip, travel: Floats, settings: ClipSettings) -> Floats:
-    """Return the travel (frames, 4, 4) that a clip is to have, given what it was captured with."""
-    if settings.root_motion == "in-place":
+def _wanted(clip: Clip, travel: Floats) -> Floats:
+    """Return the travel (frames, 4, 4) that a clip is to have, given that where it was captured."""
+    if clip.root_motion == "in-place":
         return np.broadcast_to(np.eye(4), travel.shape)
     if clip.phase:
         # The frames that were turned to the end are a lap further on.
         second_lap = travel[-1] @ np.linalg.inv(travel[0]) @ travel[1:]
         travel = np.concatenate([travel, second_lap])[clip.phase :][: len(travel)]
-    return np.linalg.inv(travel[0]) @ travel if settings.root_motion == "re-origin" else travel
-
-
-def speed_of(source: ClipSource, clip: Clip) -> float:
-    """Return a clip's mean speed over the ground before any is removed, in the take's unit."""
-    return travel_of(source, clip).length / clip.seconds
-
-
-def foot_plants(source: ClipSource, clip: Clip) -> tuple[list[int], list[int]]:
-    """Return the clip frames at which the left and the right foot land."""
-    planted = source.planted[clip.frames[clip.order].round().astype(int)]
-    if clip.loop:
-        planted[-1] = planted[0]
-    left, right = (plants(foot) % (len(foot) - bool(clip.loop)) for foot in planted.T)
-    return sorted(left.tolist()), sorted(right.tolist())
+    return np.linalg.inv(travel[0]) @ travel if clip.root_motion == "re-origin" else travel

@@ -13,9 +13,12 @@ from ..numeric.rig import Poses, Rig
 from ..values.take import Take
 from .feet import find_planted
 from .ground import Ground, Path
+from .states import States
+from .symmetry import find_symmetry
 
 _FRAMES_AT_ONCE = 2048
 _OPENING_FRAMES = 30
+_SAMPLES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +97,44 @@ class ClipSource:
         return find_planted(self.take, self.body)
 
     @cached_property
+    def states(self) -> States:
+        return States.of(self.take, self.body)
+
+    @cached_property
+    def samples(self) -> Poses:
+        """Poses from all over the take, the first at `first_frame`."""
+        return self.poses(self._sampled).copy()
+
+    @property
+    def _sampled(self) -> Floats:
+        return np.linspace(self.first_frame, self.frames - 1, _SAMPLES).round()
+
+    @cached_property
     def moving(self) -> Bools:
         """(joints,) whether each joint's own transform ever changes."""
-        poses = self.poses(np.linspace(self.first_frame, self.frames - 1, 200).round())
+        poses = self.samples
         turns = np.ptp(poses.rotations, axis=0).max(axis=(1, 2)) > 1e-4
         slides = np.ptp(poses.translations, axis=0).max(axis=1) > 1e-4 * self.body.size
         return np.asarray(turns | slides)
+
+    def measure(self) -> None:
+        """Work out all that threads may ask for. They must not call `poses`, nor race to it."""
+        _ = self.planted, self.hips, self.states, self.moving, self.body.axes
+
+    def within(self, start: int, end: int) -> tuple[int, int]:
+        """Return the part of some source frames that holds motion, and at least one frame."""
+        start = min(max(start, self.first_frame), self.frames - 1)
+        return start, min(max(end, start + 1), self.frames)
+
+    def side(self, mirrored: bool) -> "ClipSource":
+        """Return this take, or its mirror image: the same frames with left and right swapped."""
+        return self._mirror_image if mirrored else self
+
+    @cached_property
+    def _mirror_image(self) -> "ClipSource":
+        rig, yaws = self.rig, self.hips.at(self._sampled).yaws
+        symmetry = find_symmetry(rig, self.samples, self.body.root, self.ground, yaws)
+        return replace(self, poses=lambda frames: symmetry.mirror(rig, self.poses(frames)))
 
     def _take(self, frames: int) -> Take:
         blocks = np.split(np.arange(float(frames)), range(_FRAMES_AT_ONCE, frames, _FRAMES_AT_ONCE))

@@ -41,6 +41,7 @@ def keep_corrections(fresh: Segmentation, previous: Segmentation) -> Segmentatio
     actions, moves = levels_of(previous)
     if _reach_outside(actions.corrections, fresh) or _reach_outside(moves.corrections, fresh):
         fresh = _spliced(fresh, previous)
+    fresh = replace(fresh, corrections=previous.corrections)
     action_sliver, move_sliver = (SLIVER_SECONDS[k] * fresh.fps for k in ("actions", "moves"))
     # Every action starts a move, so the actions' cuts first make way for the corrected moves.
     fixed, found = sorted(moves.corrections.fixed_cuts), set()
@@ -73,8 +74,10 @@ def retimed(segmentation: Segmentation, moved: Callable[[int], int]) -> Segmenta
     details = {
         d: Levels(row(one.actions), row(one.moves)) for d, one in segmentation.details.items()
     }
-    joins = segmentation.joins.moved(moved)
-    return replace(with_levels(segmentation, actions, moves), details=details, joins=joins)
+    choices = (choice.retimed(moved) for choice in segmentation.corrections.clips)
+    kept, joins = Corrections(clips=tuple(filter(None, choices))), segmentation.joins.moved(moved)
+    segmentation = replace(segmentation, details=details, joins=joins, corrections=kept)
+    return with_levels(segmentation, actions, moves)
 
 
 def _found_at(segmentation: Segmentation, detail: int) -> Levels:

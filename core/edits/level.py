@@ -96,7 +96,7 @@ def with_levels(
     found: Segmentation, actions: CorrectedLevel, moves: CorrectedLevel
 ) -> Segmentation:
     """Invert `levels_of`."""
-    corrections = Corrections(actions.corrections, moves.corrections)
+    corrections = Corrections(actions.corrections, moves.corrections, found.corrections.clips)
     return replace(found, actions=actions.segments, moves=moves.segments, corrections=corrections)
 
 

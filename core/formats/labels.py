@@ -87,6 +87,7 @@ def follow_csv(result: Segmentation, text: str, level: Level | None = None) -> S
             if new.corrections.excludes(row) or old.corrections.excludes(row):
                 moves = moves.exclude(row.start, row.end, new.corrections.excludes(row))
         corrections = Corrections(new.corrections, moves.corrections)
+    corrections = replace(corrections, clips=result.corrections.clips)
     edited = replace(result, actions=new.segments, moves=new.segments, corrections=corrections)
     followed = keep_corrections(replace(result, level=level), edited)
     return followed if level == "moves" else _with_moves_renamed(followed, result.actions)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..edits.level import CorrectedLevel
+from ..values.clip_choice import ClipChoice
 from ..values.corrections import Corrections, LevelCorrections
 from ..values.curve import Curve
 from ..values.joins import Joins
@@ -62,7 +63,11 @@ def to_json(segmentation: Segmentation) -> str:
         "repairs": s.repairs,
         "joins": vars(s.joins),
         **_pack_levels(Levels(s.actions, s.moves)),
-        "corrections": {key: _pack_corrections(one) for key, one in vars(s.corrections).items()},
+        "corrections": {
+            "actions": _pack_corrections(s.corrections.actions),
+            "moves": _pack_corrections(s.corrections.moves),
+            "clips": list(map(vars, s.corrections.clips)),
+        },
         "details": {str(detail): _pack_levels(levels) for detail, levels in s.details.items()},
         "curves": {name: _pack_curve(curve) for name, curve in s.curves.items()},
     }
@@ -91,7 +96,11 @@ def from_json(text: str) -> Segmentation:
             curves={name: _unpack_curve(curve) for name, curve in document["curves"].items()},
             repairs=tuple(map(str, document["repairs"])),
             joins=_unpack_joins(document.get("joins", vars(Joins()))),
-            corrections=Corrections(**{k: _unpack_corrections(v) for k, v in corrections.items()}),
+            corrections=Corrections(
+                _unpack_corrections(corrections["actions"]),
+                _unpack_corrections(corrections["moves"]),
+                tuple(map(_unpack_choice, corrections.get("clips", ()))),
+            ),
         )
 
 
@@ -149,6 +158,10 @@ def _unpack_corrections(packed: Mapping[str, Any]) -> LevelCorrections:
 
 def _unpack_joins(packed: Mapping[str, Any]) -> Joins:
     return Joins(packed["cuts"], packed["frozen"], packed["clips"]).moved(int)
+
+
+def _unpack_choice(packed: Mapping[str, Any]) -> ClipChoice:
+    return ClipChoice(**{**packed, "trim": packed["trim"] and tuple(packed["trim"])})
 
 
 def _upgrade(document: Any) -> None:

@@ -107,6 +107,12 @@ def matrix_to_axis_angle(matrices: Floats) -> tuple[Floats, Floats]:
     return _unit(quaternions[..., 1:]), 2 * np.arctan2(sines, quaternions[..., 0])
 
 
+def turns_between(start: Floats, end: Floats) -> Floats:
+    """Return the rotation vectors (..., 3) that `start` must be followed by to give `end`."""
+    axes, angles = matrix_to_axis_angle(np.swapaxes(start, -1, -2) @ end)
+    return axes * angles[..., None]
+
+
 def slerp(start: Floats, end: Floats, shares: Floats) -> Floats:
     """Go `shares` (...) of the shortest way between two sets of rotations (..., 3, 3)."""
     axes, angles = matrix_to_axis_angle(np.swapaxes(start, -1, -2) @ end)

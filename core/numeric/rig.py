@@ -134,13 +134,9 @@ class Rig:
 
     def world(self, poses: Poses, joint: int) -> Floats:
         """Return one joint's (frames, 4, 4) world matrices; for -1, the identity."""
-        world = np.tile(np.eye(4), (len(poses), 1, 1))
-        local = world.copy()
-        for link in self.chain(joint):
-            local[:, :3, :3] = poses.rotations[:, link] * poses.scales[:, link, None]
-            local[:, :3, 3] = poses.translations[:, link]
-            world = world @ self.rests[link] @ local
-        return world
+        from .chains import chain_worlds  # on first use, since numba is slow to load
+
+        return chain_worlds(self.chain(joint), self.rests, poses)
 
     def worlds(self, poses: Poses) -> Floats:
         """Return every joint's world matrices, (frames, joints, 4, 4)."""
@@ -164,9 +160,12 @@ class Rig:
 
     def place(self, poses: Poses, joint: int, world: Floats) -> None:
         """Change `poses` so that a joint has these world matrices, as far as it can move."""
-        local = np.linalg.inv(self.world(poses, self.parents[joint]) @ self.rests[joint]) @ world
+        from .chains import relative
+
+        local = relative(self.world(poses, self.parents[joint]) @ self.rests[joint], world)
         turns = local[:, :3, :3] * np.sign(poses.scales[:, joint, None])
-        poses.rotations[:, joint] = turns / np.linalg.norm(turns, axis=1, keepdims=True).clip(1e-30)
+        lengths = np.sqrt(np.einsum("fij,fij->fj", turns, turns))
+        poses.rotations[:, joint] = turns / lengths.clip(1e-30)[:, None]
         if self.slides[joint]:
             poses.translations[:, joint] = local[:, :3, 3]
 

@@ -1,5 +1,6 @@
 """The frozen values that everything passes. The names here load no numpy."""
 
+from .clip_choice import ClipChoice
 from .corrections import LevelCorrections
 from .errors import Cancelled, TakecutError
 from .lazy import lazy_names
@@ -14,6 +15,7 @@ __all__ = [
     "OPTIONS",
     "Cancelled",
     "ClassTotal",
+    "ClipChoice",
     "LevelCorrections",
     "Option",
     "Progress",

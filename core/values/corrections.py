@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .clip_choice import ClipChoice
 from .segment import Segment, Segments, index_at
 
 
@@ -39,10 +40,11 @@ class LevelCorrections:
 
 @dataclass(frozen=True)
 class Corrections:
-    """The corrections at both levels. It is false if there are none."""
+    """The corrections at both levels, and the choices for clips. It is false if there are none."""
 
     actions: LevelCorrections = LevelCorrections()
     moves: LevelCorrections = LevelCorrections()
+    clips: tuple[ClipChoice, ...] = ()
 
     def __bool__(self) -> bool:
         return self != Corrections()

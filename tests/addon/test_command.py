@@ -51,7 +51,7 @@ def test_an_exchange_file_is_cut_at_its_own_rate_and_split(takecut, rig, scene, 
         bpy.ops.export_scene.fbx(filepath="a.fbx", bake_anim_simplify_factor=0)
     else:
         bpy.ops.export_scene.gltf(filepath="a.glb")
-    assert takecut(f"a.{suffix} --out out --split")[0] == 0
+    assert takecut(f"a.{suffix} --out out --split --loops none")[0] == 0
     found = result("a")
     assert (found.fps, found.fps_guessed, found.end) == (30, False, scenes.SAMPLE.frames)
     assert np.allclose(found.cuts, module("core").segment(scenes.SAMPLE.take()).cuts, atol=6)
@@ -64,7 +64,7 @@ def test_a_blend_keeps_its_corrections_and_its_links_and_is_not_changed(takecut,
     image.source, image.filepath, image.use_fake_user = "FILE", "//skin.png", True
     save("a.blend")
     before = Path("a.blend").read_bytes()
-    assert takecut("a.blend --out out --make-clips")[0] == 0
+    assert takecut("a.blend --out out --make-clips --loops none")[0] == 0
     assert "is an input" in takecut("a.blend --out . --blend --overwrite")[2]
     assert Path("a.blend").read_bytes() == before
     assert (77, "mine") in [(s.start, s.label) for s in result("a").segments]

@@ -175,5 +175,5 @@ class TestClips:
         assert found.cuts == (50, own[-1] + 1)
         assert clips[1].loop.ready
         assert clips[1].frames.tolist() == (own if repeated else [*own, 50])
-        assert not clips[1].phase and not clips[1].blends(ClipSettings())
+        assert not clips[1].phase and not clips[1].blended
         assert not (clips[2].loop and clips[2].loop.ready)

@@ -17,6 +17,8 @@ from takecut.formats.results import read_result
 
 from .library import contents, text_of, write_takes
 
+PLAIN = ClipSettings(loops="none")
+
 
 @pytest.fixture
 def out(tmp_path):
@@ -52,7 +54,7 @@ def test_a_folder_gives_its_takes_and_not_what_lies_beside_them(tmp_path, run):
     write_takes(tmp_path, "a.BVH", "day 2/b.bvh", ".cache/c.bvh", "._a.bvh")
     (tmp_path / "notes.txt").write_text("Shot on Monday")
     for _ in range(2):  # the second time, the results and clips are in the folder too
-        outcomes = run(tmp_path, tmp_path / "a.BVH", exports=(SplitBvh(ClipSettings()),))
+        outcomes = run(tmp_path, tmp_path / "a.BVH", exports=(SplitBvh(PLAIN),))
         assert names(outcomes) == ["a", "b"]
 
 
@@ -101,13 +103,13 @@ def test_a_finished_take_is_redone_only_if_it_or_the_settings_changed(tmp_path, 
 @pytest.mark.parametrize("level", ["actions", "moves"])
 def test_clips_follow_the_corrections_in_the_csv(tmp_path, out, run, level):
     [path] = write_takes(tmp_path, "a.bvh")
-    settings, split = Settings(level=level), (SplitBvh(ClipSettings()),)
+    settings, split = Settings(level=level), (SplitBvh(PLAIN),)
     run(path, settings=settings)
     mine = "start;end;label\n0;50;stroll\n200;300;bow\n"
     (out / "a.csv").write_text(mine)
     [outcome] = run(path, settings=settings, exports=split)
     assert outcome.notes == ("Your corrections in a.csv were followed.",)
-    clips = {clip.stem: read_bvh(clip).frames for clip in (out / "clips/a").iterdir()}
+    clips = {clip.stem: read_bvh(clip).frames for clip in (out / "clips/a").glob("*.bvh")}
     assert clips == {"a_stroll_01": 50, "a_bow_01": 100}
     assert not run(path, settings=settings)[0].error
     assert (out / "a.csv").read_text() == mine
@@ -119,11 +121,11 @@ def test_following_the_csv_keeps_what_the_input_excludes(tmp_path, out, run):
     [path] = write_takes(tmp_path, "a.bvh")
     found = segment(path)
     host = Host(read=lambda *_: (read_bvh(path).take(), edits.exclude(found, 1)))
-    options = {"host": host, "exports": (SplitBvh(ClipSettings()),)}
+    options = {"host": host, "exports": (SplitBvh(PLAIN),)}
     run(path, **options)
     (out / "a.csv").write_text((out / "a.csv").read_text().replace("walk", "stroll"))
     run(path, **options)
-    assert len(list((out / "clips/a").iterdir())) == len(found.segments) - 1
+    assert len(list((out / "clips/a").glob("*.bvh"))) == len(found.segments) - 1
 
 
 def test_advice_to_overwrite_says_what_else_would_go(tmp_path, out, run):
@@ -131,7 +133,7 @@ def test_advice_to_overwrite_says_what_else_would_go(tmp_path, out, run):
     run(path)
     (out / "a.csv").write_text("start,end,label\n0,50,stroll\n")
     write_takes(out, "clips/a/a_stroll_01.bvh")
-    [outcome] = run(path, exports=(SplitBvh(ClipSettings()),))
+    [outcome] = run(path, exports=(SplitBvh(PLAIN),))
     assert outcome.error.endswith("--overwrite, which also discards your edits to a.csv")
 
 
@@ -174,11 +176,11 @@ def test_an_input_is_known_under_another_spelling(tmp_path, run):
 
 def test_new_clips_replace_the_old_ones_except_those_that_were_edited(tmp_path, out, run):
     [path] = write_takes(tmp_path, "a.bvh")
-    [outcome] = run(path, exports=(SplitBvh(ClipSettings()),))
-    old = sorted((out / "clips/a").iterdir())
+    [outcome] = run(path, exports=(SplitBvh(PLAIN),))
+    old = sorted((out / "clips/a").glob("*.bvh"))
     assert sum(read_bvh(clip).frames for clip in old) == read_bvh(path).frames
     old[0].write_text("mine")
-    run(path, exports=(SplitBvh(ClipSettings(template="new_{class}_{number}")),))
+    run(path, exports=(SplitBvh(replace(PLAIN, template="new_{class}_{number}")),))
     assert [clip for clip in old if clip.exists()] == old[:1]
     assert len(list(out.glob("clips/a/new_*.bvh"))) == outcome.segments
 
@@ -240,7 +242,7 @@ def test_seconds_edited_in_the_csv_move_the_clips(tmp_path, out, run):
     run(path)
     cut = read_result(out / "a.json").cuts[0]
     (out / "a.csv").write_text((out / "a.csv").read_text().replace(f"{cut / 24:.3f}", "2.5"))
-    run(path, exports=(SplitBvh(ClipSettings()),))
+    run(path, exports=(SplitBvh(PLAIN),))
     assert read_bvh(out / "clips/a/a_walk_01.bvh").frames == 60
 
 

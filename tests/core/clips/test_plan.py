@@ -18,7 +18,7 @@ MOVES = edits.with_level(TRUTH, "moves")
 
 
 def plan(segmentation=TRUTH, chosen=(), **choices):
-    return plan_clips(SOURCE, segmentation, ClipSettings(**choices), chosen)
+    return plan_clips(SOURCE, segmentation, ClipSettings(**{"loops": "none", **choices}), chosen)
 
 
 @pytest.mark.parametrize("rate", [24, 29.97, 60, 144])
@@ -82,16 +82,17 @@ def test_a_bad_template_is_refused(template):
 
 
 def test_long_names_keep_their_number_and_clashes_are_numbered():
-    namer = Namer("{take}_{class}_{number}", "t" * 80, taken=["X"])
-    assert namer.name("left kick", 7, False).endswith("t_left_kick_07")
-    namer = Namer("{class}", "take", taken=["Walk"])
-    assert [namer.name("walk", 1, False) for _ in range(2)] == ["walk_2", "walk_3"]
+    namer = Namer("{take}_{class}_{number}", taken=["X"])
+    assert namer.name("t" * 80, "left kick", 7, False).endswith("t_left_kick_07")
+    namer = Namer("{class}", taken=["Walk"])
+    assert [namer.name("take", "walk", 1, False) for _ in range(2)] == ["walk_2", "walk_3"]
 
 
 @given(st.text(max_size=90), st.lists(st.text(max_size=90), max_size=6), st.booleans())
 @settings(derandomize=True, max_examples=100, deadline=None)
 def test_names_are_distinct_short_and_safe(take, labels, bare):
-    namer = Namer("{class}" if bare else "{take}/{class}_{number}", take)
-    names = [namer.name(label, 1, False) for label in labels * 2]
+    namer = Namer("{class}" if bare else "{take}/{class}_{number}")
+    names = [namer.name(take, label, 1, False) for label in labels * 2]
+    names += map(namer.own, labels)
     assert len({name_key(name) for name in names}) == len(names)
     assert all(name == safe_name(name) and len(name.encode()) <= 63 for name in names)

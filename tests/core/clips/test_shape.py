@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from takecut.clips.bvh import bvh_of, source_of, split_bvh
+from takecut.clips.clip import Clip
+from takecut.clips.facts import foot_plants, speed_of
 from takecut.clips.loops import Loop
-from takecut.clips.plan import Clip, plan_clips
+from takecut.clips.plan import plan_clips
 from takecut.clips.settings import ClipSettings
-from takecut.clips.shaping import foot_plants, shape, speed_of
+from takecut.clips.shaping import shape
 from takecut.edits import from_cuts, with_level
 from takecut.formats.bvh import read_bvh
 from takecut.values.errors import TakecutError
@@ -23,11 +25,12 @@ RIGS = {
     "moving root": under_a_root(moving=True),
 }
 WALK, SQUAT, RUN = range(3)
+PLAIN = ClipSettings(loops="none")
 
 
 def clip_of(index, source=SOURCE, **choices):
     """Return a clip and its joint positions."""
-    settings = ClipSettings(which="chosen", **choices)
+    settings = replace(PLAIN, which="chosen", **choices)
     (clip,) = plan_clips(source, TRUTH, settings, [index])
     [(_, poses)] = shape(source, [clip], settings)
     return clip, source.rig.positions(poses)
@@ -38,7 +41,7 @@ def distances(positions):
 
 
 def test_split_clips_are_the_files_own_rows():
-    clips = split_bvh(BVH, TRUTH)
+    clips = split_bvh(BVH, TRUTH, PLAIN)
     assert all(clip.joints == BVH.joints and clip.fps == BVH.fps for clip in clips.values())
     assert np.array_equal(np.concatenate([clip.values for clip in clips.values()]), BVH.values)
 
@@ -46,7 +49,7 @@ def test_split_clips_are_the_files_own_rows():
 def test_lost_rows_and_a_reference_pose_stay_out_of_clips():
     values = BVH.values.copy()
     values[0], values[100:102] = 0, np.nan
-    first = next(iter(split_bvh(replace(BVH, values=values), TRUTH).values()))
+    first = next(iter(split_bvh(replace(BVH, values=values), TRUTH, PLAIN).values()))
     expected = SOURCE.take.values[1 : TRUTH.actions[0].end]
     assert np.abs(first.take().values - expected).max() < 0.01 * HEIGHT
 
@@ -54,7 +57,8 @@ def test_lost_rows_and_a_reference_pose_stay_out_of_clips():
 def test_a_reference_pose_stays_out_of_a_very_short_take_too():
     values = BVH.values[100:120].copy()
     values[0] = 0
-    (clip,) = split_bvh(replace(BVH, values=values), from_cuts("take", 60, 20, {0: ""})).values()
+    found = from_cuts("take", 60, 20, {0: ""})
+    (clip,) = split_bvh(replace(BVH, values=values), found, PLAIN).values()
     assert np.array_equal(clip.values, values[1:])
 
 
@@ -141,7 +145,7 @@ def test_clips_shaped_together_are_as_if_shaped_alone(root_motion):
 def test_blending_an_uneven_real_stride_leaves_the_toes_planted(start, end):
     source = source_of(read_bvh(DATA / "actions" / "86_11.bvh"))
     clip = Clip("walk", 0, "walk", np.arange(start, end + 1.0), 120, Loop(start, end, 0, 0, 0))
-    [(_, raw)], [(_, blended)] = (shape(source, [clip], ClipSettings(blend=b)) for b in (0, 1))
+    [(_, raw)], [(_, blended)] = (shape(source, [replace(clip, blended=b)], PLAIN) for b in (0, 1))
     shifts = source.ground.flatten(source.rig.positions(blended) - source.rig.positions(raw))
     for leg, down in zip(source.body.legs, source.planted[start : end + 1].T, strict=True):
         for run in np.split(np.arange(len(down)), np.flatnonzero(np.diff(down)) + 1):
@@ -187,7 +191,7 @@ def test_the_feet_land_in_turn_once_a_stride_even_on_a_treadmill(index):
     action = TRUTH.actions[index]
     strides = sum(action.start <= move.start < action.end for move in TRUTH.moves)
     clip, _ = clip_of(index)
-    treadmill = list(split_bvh(BVH, TRUTH, ClipSettings(root_motion="in-place")).values())[index]
+    treadmill = list(split_bvh(BVH, TRUTH, replace(PLAIN, root_motion="in-place")).values())[index]
     whole = replace(clip, frames=clip.frames - action.start)
     for left, right in (foot_plants(SOURCE, clip), foot_plants(source_of(treadmill), whole)):
         assert abs(len(left) - strides) <= 1
