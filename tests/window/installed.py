@@ -17,11 +17,13 @@ parser.add_argument("methods", nargs="+")
 given = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
 profile = Path(os.environ["BLENDER_USER_RESOURCES"])
 
+heavy = {"numpy", "numba"}
 if given.zip:
+    heavy -= set(sys.modules)  # Windows's bpy module loads numpy itself.
     bpy.ops.extensions.package_install_files(
         filepath=given.zip, repo="user_default", enable_on_install=True
     )
-assert not {"numpy", "numba"} & set(sys.modules), "enabling must stay quick"
+assert not heavy & set(sys.modules), "enabling must stay quick"
 
 bpy.ops.import_anim.bvh(filepath=given.take)
 for method in given.methods:
