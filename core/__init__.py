@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from .matching.vocabulary import Vocabulary
     from .pipeline import InTurn, segment_takes
     from .preparing import Input, TakeOrPath
-    from .similar import find_similar
+    from .searching import search
+    from .similar import find_similar, likeliest_names, name_look_alikes
     from .values.curve import Curve
     from .values.take import Certainty, Take, check_size
 
@@ -32,7 +33,8 @@ __getattr__ = lazy_names(
         ".matching.vocabulary": "Vocabulary",
         ".pipeline": "InTurn segment_takes",
         ".preparing": "Input",
-        ".similar": "find_similar",
+        ".searching": "search",
+        ".similar": "find_similar likeliest_names name_look_alikes",
         ".values.curve": "Curve",
         ".values.take": "Certainty Take check_size",
     },
@@ -54,6 +56,9 @@ __all__ = [
     "Vocabulary",
     "check_size",
     "find_similar",
+    "likeliest_names",
+    "name_look_alikes",
+    "search",
     "segment",
     "segment_takes",
     "segment_together",

@@ -1,15 +1,19 @@
-"""Find where else a stretch of motion occurs."""
+"""Find where else a stretch of motion occurs, and what it might be called."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .matching.signature import SAME_CLASS, TakeFeatures, embedded, units
+from .edits import checked_segment, set_class, with_level
+from .matching.descriptions import is_person, main_moves, read_spans
+from .matching.signature import SAME_CLASS, Points, TakeFeatures, embedded, units
+from .matching.vocabulary import Example, Vocabulary
+from .naming.model import OTHER, shipped_model
+from .naming.recognition import PLAIN, kind_named
 from .numeric.arrays import Floats
-from .numeric.clustering import relative_distances
 from .values.errors import TakecutError
-from .values.segment import index_at
+from .values.segment import HOLD, Segment, index_at
 from .values.segmentation import Segmentation
 
 _LEAST_LIKENESS = 0.6
@@ -21,11 +25,12 @@ _OFFSET_WEIGHT = 0.25
 _LEAST_VARIANCE = 0.02
 _SNAP_SECONDS = 0.2
 _MOST_MATCHES = 200
+_SURE_NAME = 0.9
 
 
 @dataclass(frozen=True)
 class Match:
-    """Source frames of the take searched from (`take` 0), or of `others[take - 1]`."""
+    """Source frames of one of the takes that were searched, which `take` counts from 0."""
 
     take: int
     start: int
@@ -42,7 +47,7 @@ def find_similar(
     Args:
         segmentation: The take that holds the stretch.
         start, end: Its source frames, end exclusive.
-        others: More takes to search.
+        others: More takes to search. They count from 1, after `segmentation`.
 
     Returns:
         The other occurrences, the most alike first.
@@ -59,19 +64,18 @@ def find_similar(
     home = TakeFeatures(segmentation)
     unit = units(home.space, [home.signature([(segmentation.start, segmentation.end)])])
     sought = home.values[home.curve.span(start, end)] / unit
-    signature = embedded([home.signature([(start, end)])], unit)
+    signature = embedded(home.signatures([[Segment(start, end)]]), unit)
 
     matches = []
-    for take, other in enumerate([segmentation, *others]):
-        if other.motion_curve is None:
-            continue
-        features = TakeFeatures(other)
-        if take and (features.space != home.space or features.space[0] == "pose"):
-            continue
+    for take, features in _comparable([segmentation, *others]):
+        other = others[take - 1] if take else segmentation
         found = _paths(take, other, features, features.values / unit, sought, home.rate)
         candidates = sorted(found, key=lambda match: -match.likeness)
         if end - start >= _ACTION_SECONDS * segmentation.fps:
-            candidates = [*_actions(take, other, features, signature, unit), *candidates]
+            candidates = [*_segments(take, other.actions, features, signature, unit), *candidates]
+        if is_person(segmentation) and is_person(other):  # Another performer takes another path.
+            moves = [move for move in other.moves if move.label != HOLD]
+            candidates += _segments(take, moves, features, signature, unit)
         taken = np.zeros(other.end, dtype=bool)
         if not take:
             taken[start:end] = True
@@ -82,19 +86,80 @@ def find_similar(
     return sorted(matches, key=lambda match: -match.likeness)[:_MOST_MATCHES]
 
 
-def _actions(
-    take: int,
-    segmentation: Segmentation,
-    features: TakeFeatures,
-    sought: tuple[Floats, Floats],
-    unit: Floats,
+def name_look_alikes(results: Sequence[Segmentation], index: int) -> list[Segmentation]:
+    """Give one segment's name to the segments that look like it.
+
+    Args:
+        results: The takes to look in. The first holds the segment.
+        index: Its place among the first take's `segments`. The same level is looked at in all.
+
+    Returns:
+        Each take, with the names as corrections. Names that the user typed are left alone.
+
+    Raises:
+        TakecutError: There is no such segment, or the first result holds no motion.
+
+    Example:
+        >>> first, second = name_look_alikes([edits.set_class(first, 3, "jab"), second], 3)
+    """
+    home, segment, level = (
+        TakeFeatures(results[0]),
+        checked_segment(results[0], index),
+        results[0].level,
+    )
+    [signature] = home.signatures([[segment]])
+    example = Example(segment.label, level, signature, side=segment.kind.side)
+    vocabulary = Vocabulary(home.space, (example,))
+    named = list(results)
+    for take, features in _comparable(results):
+        found = with_level(results[take], level)
+        free = {
+            index: one
+            for index, one in enumerate(found.segments)
+            if one.label not in (HOLD, segment.label) and not found.corrected.name_of(one)
+        }
+        signatures = dict(zip(free, features.signatures([[s] for s in free.values()]), strict=True))
+        for alike in vocabulary.recognised(
+            signatures, {i: s.kind.side for i, s in free.items()}, level
+        ):
+            found = set_class(found, alike, segment.label)
+        named[take] = with_level(found, results[take].level)
+    return named
+
+
+def likeliest_names(segmentation: Segmentation, index: int) -> list[str]:
+    """Return the three likeliest names for a person's segment whose name is unsure; else none."""
+    segment = checked_segment(segmentation, index)
+    if not is_person(segmentation) or segment.label == HOLD:
+        return []
+    kinds, limbs = shipped_model().kinds, segmentation.curves["limbs"]
+    chances = read_spans(segmentation, main_moves(segmentation, [segment])).probabilities.mean(0)
+    if segment.kind.name not in PLAIN and chances.max() > _SURE_NAME:
+        return []
+    likeliest = [kinds[row] for row in np.argsort(-chances) if kinds[row] != OTHER][:3]
+    return [str(kind_named(name, limbs.between(segment.start, segment.end))) for name in likeliest]
+
+
+def _comparable(results: Sequence[Segmentation]) -> Iterator[tuple[int, TakeFeatures]]:
+    """Yield the first take, and the others whose motion can be compared with it."""
+    home = TakeFeatures(results[0])
+    yield 0, home
+    for take, other in enumerate(results[1:], 1):
+        features = TakeFeatures(other) if other.motion_curve and home.space[0] != "pose" else None
+        if features and features.space == home.space:
+            yield take, features
+
+
+def _segments(
+    take: int, segments: Sequence[Segment], features: TakeFeatures, sought: Points, unit: Floats
 ) -> Iterator[Match]:
-    """Yield the actions that move in the same ways."""
-    spans = [(action.start, action.end) for action in segmentation.actions]
-    theirs = embedded([features.signature([span]) for span in spans], unit)
-    for span, distance in zip(spans, relative_distances(*sought, *theirs)[0], strict=True):
-        if distance < SAME_CLASS:
-            yield Match(take, *span, float(1 - (1 - _LEAST_LIKENESS) * distance / SAME_CLASS))
+    """Yield the segments that are alike enough to be of the same class."""
+    if segments:
+        theirs = embedded(features.signatures([[segment] for segment in segments]), unit)
+        for segment, distance in zip(segments, sought.distances(theirs)[0], strict=True):
+            if distance < SAME_CLASS:
+                likeness = 1 - (1 - _LEAST_LIKENESS) * distance / SAME_CLASS
+                yield Match(take, segment.start, segment.end, float(likeness))
 
 
 def _paths(

@@ -3,6 +3,7 @@
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, OperatorProperties
 
+from ... import core
 from ...core.edits import (
     checked_segment,
     exclude,
@@ -46,11 +47,20 @@ def _class_names(self: OperatorProperties, context: Context, typed: str) -> list
     return list(dict.fromkeys(label for take in takes for label in take.segmentation.classes))
 
 
+def _likeliest_first(self: OperatorProperties, context: Context, typed: str) -> list[str]:
+    """Offer the model's three best guesses, where the name is unsure, before the take's classes."""
+    guesses = []
+    if take := review.active():
+        index = self.index if self.index >= 0 else take.index_at(context.scene.frame_current)
+        guesses = core.likeliest_names(take.segmentation, index)
+    return list(dict.fromkeys([*guesses, *_class_names(self, context, typed)]))
+
+
 def _class_property(name: str, description: str, may_be_new: bool = False) -> object:
     return StringProperty(
         name=name,
         description=description,
-        search=_class_names,
+        search=_likeliest_first if may_be_new else _class_names,
         search_options={"SUGGESTION"} if may_be_new else set(),
         options={"SKIP_SAVE"},
     )

@@ -57,12 +57,17 @@ def _go_to_match(self: "TakecutLists", context: Context) -> None:
         framing.reveal_in_editors(context.scene, match.first)
 
 
+def _search(self: "TakecutLists", context: Context) -> None:
+    if self.words.strip() and bpy.ops.takecut.search.poll():
+        bpy.ops.takecut.search("INVOKE_DEFAULT", words=self.words)
+
+
 class TakecutRow(PropertyGroup):
     """A blank row."""
 
 
 class TakecutMatch(PropertyGroup):
-    """What Find Similar found: scene frames `first` to `last` of the armature `name`."""
+    """What a search found: scene frames `first` to `last` of the armature `name`."""
 
     first: IntProperty()
     last: IntProperty()
@@ -82,7 +87,12 @@ class TakecutLists(PropertyGroup):
     )
     matches: CollectionProperty(type=TakecutMatch)
     match: IntProperty(name="Match", description="Click to go to it", update=_go_to_match)
-    sought: StringProperty(description="What the matches are like")
+    sought: StringProperty(description="What the matches are for")
+    words: StringProperty(
+        name="Search",
+        description="Find moves in all the file's takes, such as: right kick",
+        update=_search,
+    )
 
 
 def draw_rows(layout: UILayout, context: Context, rows: str, active: str, count: int) -> None:

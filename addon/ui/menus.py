@@ -28,7 +28,14 @@ class TAKECUT_MT_take(Menu):
         layout.operator("takecut.split")
         layout.operator("takecut.merge", text="Merge with Previous").side = "PREVIOUS"
         layout.operator("takecut.merge", text="Merge with Next").side = "NEXT"
-        for name in ("move_cut", "set_class", "rename_class", "merge_classes", "exclude"):
+        for name in (
+            "move_cut",
+            "set_class",
+            "name_look_alikes",
+            "rename_class",
+            "merge_classes",
+            "exclude",
+        ):
             layout.operator(f"takecut.{name}")
 
 

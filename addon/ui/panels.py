@@ -133,6 +133,9 @@ def _draw_segments(layout: UILayout, context: Context) -> None:
     grid.operator("takecut.set_class")
     excluded = segmented.segmentation.corrected.excludes(segments[index])
     grid.operator("takecut.exclude", text="Exclude", depress=excluded)
+    if name := segmented.segmentation.corrected.name_of(segments[index]):
+        text = f"Name Look-Alikes '{name}'"
+        layout.operator("takecut.name_look_alikes", text=text, translate=False, icon="SORTALPHA")
 
 
 def _draw_classes(layout: UILayout, context: Context) -> None:
@@ -145,13 +148,14 @@ def _draw_classes(layout: UILayout, context: Context) -> None:
 
 def _draw_similar(layout: UILayout, context: Context) -> None:
     lists = context.window_manager.takecut
+    layout.prop(lists, "words", text="", icon="VIEWZOOM", placeholder="Search all takes by word")
     row = layout.row(align=True)
-    row.operator("takecut.find_similar", text="Segment", icon="VIEWZOOM").like = "SEGMENT"
+    row.operator("takecut.find_similar", text="Like Segment").like = "SEGMENT"
     row = row.row(align=True)
     row.enabled = context.scene.use_preview_range
-    row.operator("takecut.find_similar", text="Preview Range", icon="VIEWZOOM").like = "PREVIEW"
+    row.operator("takecut.find_similar", text="Like Preview").like = "PREVIEW"
     if lists.sought:
-        layout.label(text=f"Like {lists.sought}: {len(lists.matches)}", translate=False)
+        layout.label(text=f"{lists.sought}: {len(lists.matches)}", translate=False)
     if lists.matches:
         layout.template_list("TAKECUT_UL_matches", "", lists, "matches", lists, "match", rows=3)
 
@@ -238,7 +242,7 @@ def _tab(space: str) -> list[type[Panel]]:
         _panel(space, "Take", _draw_main),
         _panel(space, "Segments", _draw_segments, needs=_has_result),
         _panel(space, "Classes", _draw_classes, needs=_has_result),
-        _panel(space, "Find Similar", _draw_similar, needs=_has_result, closed=True),
+        _panel(space, "Find", _draw_similar, needs=_has_result, closed=True),
         _panel(space, "Clips", draw_clips, needs=_has_result, closed=True),
         _panel(space, "Output", _draw_output, closed=True),
         _panel(space, "Advanced", _draw_advanced, closed=True),

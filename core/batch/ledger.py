@@ -76,7 +76,7 @@ def recipe_of(*ingredients: object) -> str:
 @cache
 def code_digest() -> str:
     """Return a fingerprint of Takecut itself, since another release may cut differently."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    sources = sorted(f for kind in ("*.py", "*.npz") for f in Path(__file__).parents[1].rglob(kind))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

@@ -10,7 +10,7 @@ from ..batch.process import tune_process
 from ..batch.split import SplitBvh, clips_folder
 from ..values.errors import TakecutError
 from ..values.lazy import lazy_names
-from . import sample, score, vocabulary
+from . import find, sample, score, vocabulary
 from .console import complain, say, set_up_streams
 from .segment import Command
 
@@ -74,6 +74,7 @@ def _parser(segmenter: Command) -> argparse.ArgumentParser:
     for name, command in (
         ("segment", segmenter),
         ("vocabulary", vocabulary),
+        ("find", find),
         ("score", score),
         ("sample", sample),
     ):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..edits.level import CorrectedLevel
+from ..numeric.arrays import Floats
 from ..values.clip_choice import ClipChoice
 from ..values.corrections import Corrections, LevelCorrections
 from ..values.curve import Curve
@@ -183,13 +184,22 @@ def _upgrade(document: Any) -> None:
         document["corrections"][level] = _pack_corrections(corrected.corrections)
 
 
+def pack_floats(values: Floats) -> str:
+    """Return an array's values as little-endian float32 in Base64."""
+    return base64.b64encode(values.astype("<f4").tobytes()).decode()
+
+
+def unpack_floats(text: str) -> Floats:
+    return np.frombuffer(base64.b64decode(text), "<f4")
+
+
 def _pack_curve(curve: Curve) -> dict[str, object]:
-    data = base64.b64encode(curve.values.astype("<f4").tobytes()).decode()
+    data = pack_floats(curve.values)
     return {"start": curve.start, "step": curve.step, "shape": curve.values.shape, "float32": data}
 
 
 def _unpack_curve(packed: Mapping[str, Any]) -> Curve:
-    values = np.frombuffer(base64.b64decode(packed["float32"]), "<f4").reshape(packed["shape"])
+    values = unpack_floats(packed["float32"]).reshape(packed["shape"])
     start, step = float(packed["start"]), float(packed["step"])
     if not (len(values) and np.isfinite(start) and 0 < step < np.inf):
         raise ValueError

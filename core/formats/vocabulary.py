@@ -1,19 +1,23 @@
 """A vocabulary as JSON: names and numbers only."""
 
 from os import PathLike
+from typing import Any
 
 import numpy as np
 
+from ..matching.descriptions import Excerpt, description_of
 from ..matching.signature import Signature
 from ..matching.vocabulary import Example, Vocabulary
 from ..values.errors import TakecutError
 from .documents import document_of, dump
 from .files import read_with
+from .results import pack_floats, unpack_floats
 
-FORMAT, VERSION = "takecut-vocabulary", 1
+FORMAT, VERSION = "takecut-vocabulary", 2
 
 
 def vocabulary_to_json(vocabulary: Vocabulary) -> str:
+    """Return the text of a vocabulary's file."""
     name, channels = vocabulary.space
     examples = []
     for example in vocabulary.examples:
@@ -26,6 +30,12 @@ def vocabulary_to_json(vocabulary: Vocabulary) -> str:
                 "seconds": round(example.signature.seconds, 2),
                 "means": _rounded(means.tolist()),
                 "covariances": _rounded(covariances[:, rows, columns].tolist()),
+                "typed": example.typed,
+                "side": example.side,
+                "excerpts": [
+                    {"rate": e.rate, "span": e.span, "limbs": pack_floats(e.limbs)}
+                    for e in example.signature.excerpts
+                ],
             }
         )
     head = {"format": FORMAT, "version": VERSION, "space": name, "channels": channels}
@@ -46,15 +56,30 @@ def vocabulary_from_json(text: str) -> Vocabulary:
             sound = np.isfinite(means).all() and np.isfinite(halves).all()
             if not (sound and entry["name"].strip() and entry["level"] in ("actions", "moves")):
                 raise ValueError
-            signature = Signature(float(entry["seconds"]), means, covariances)
-            examples.append(Example(entry["name"], entry["level"], signature))
+            # Version 1 has no excerpts, and so goes by the statistics alone.
+            excerpts = tuple(_excerpt(one, channels) for one in entry.get("excerpts", ()))
+            description = description_of(excerpts) if excerpts else None
+            seconds, side = float(entry["seconds"]), str(entry.get("side", ""))
+            signature = Signature(seconds, means, covariances, description, excerpts)
+            examples.append(
+                Example(entry["name"], entry["level"], signature, bool(entry.get("typed")), side)
+            )
         if not examples:
             raise TakecutError("the vocabulary holds no class")
         return Vocabulary((name, channels), tuple(examples))
 
 
 def read_vocabulary(path: str | PathLike[str]) -> Vocabulary:
+    """Read the vocabulary at `path`. Raises `TakecutError` if it is unreadable or damaged."""
     return read_with(vocabulary_from_json, path)
+
+
+def _excerpt(stored: Any, channels: int) -> Excerpt:
+    limbs, rate = unpack_floats(stored["limbs"]).reshape(-1, channels), float(stored["rate"])
+    first, last = map(int, stored["span"])
+    if not (0 <= first < last <= len(limbs) and 0 < rate < 1000 and np.isfinite(limbs).all()):
+        raise ValueError
+    return Excerpt(limbs, rate, (first, last))
 
 
 def _rounded(rows: list[list[float]]) -> list[list[float]]:

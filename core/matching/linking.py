@@ -12,13 +12,13 @@ import numpy as np
 
 from ..naming.classes import distinct
 from ..numeric.arrays import Floats, Ints
-from ..numeric.clustering import found_groups, relative_distances
+from ..numeric.clustering import found_groups
 from ..values.segment import Kind
 from ..values.segmentation import Segmentation
 from .relabel import relabelled
-from .signature import Signature, Space, TakeFeatures, embedded, units
+from .signature import Points, Signature, Space, TakeFeatures, embedded, units
 
-LINK_DISTANCE = 0.32
+LINK_DISTANCE, PEOPLES_LINK_DISTANCE = 0.32, 0.24
 """Groups of classes join while their members are, on average, closer than this."""
 
 _APART_WEIGHT = 5.0
@@ -36,8 +36,7 @@ class _Class:
     label: str
     kind: Kind
     seconds: float
-    point: Floats
-    size: float
+    point: Points
 
 
 def link(segmentations: Sequence[Segmentation], classes: int | None = None) -> list[Segmentation]:
@@ -78,10 +77,12 @@ def _comparable_classes(
             unit_of[space] = units(space, _sample(segmentations[take:], features.space))
         classes = features.classes()
         found = classes["actions"] | classes["moves"]
-        points, sizes = embedded(list(found.values()), unit_of[space])
+        points = embedded(list(found.values()), unit_of[space])
         kinds = {s.label: s.kind for s in (*segmentation.moves, *segmentation.actions)}
-        for label, point, size in zip(found, points.astype(np.float32), sizes, strict=True):
-            member = _Class(take, label, kinds[label], found[label].seconds, point, size)
+        for row, label in enumerate(found):
+            member = _Class(
+                take, label, kinds[label], found[label].seconds, points[np.array([row])]
+            )
             pools[space, "" if label in classes["actions"] else str(kinds[label])].append(member)
     return pools
 
@@ -93,15 +94,17 @@ def _sample(segmentations: Sequence[Segmentation], space: Space) -> list[Signatu
 
 def _clusters(pool: list[_Class], count: int | None) -> Ints:
     """Average linkage, slower to join groups that the takes themselves told apart."""
-    points, sizes = np.array([c.point for c in pool]), np.array([c.size for c in pool])
+    parts = zip(*(vars(member.point).values() for member in pool), strict=True)
+    points = Points(*(np.concatenate(part, dtype=np.float32) for part in parts))
     groups: Ints = np.arange(len(pool))
     if len(pool) > _MOST_GROUPS:
-        groups = found_groups(points, sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
+        groups = found_groups(points.places, points.sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
-    distances = relative_distances(points[firsts], sizes[firsts], points[firsts], sizes[firsts])
+    distances = points[firsts].distances(points[firsts])
     kinds = np.array([str(pool[first].kind) for first in firsts])
     distances[kinds[:, None] != kinds] *= _OTHER_KIND_FACTOR
     np.fill_diagonal(distances, np.inf)
+    limit = PEOPLES_LINK_DISTANCE if points.descriptions.any() else LINK_DISTANCE
     members = np.bincount(groups)
     present = np.zeros((len(firsts), pool[-1].take + 1), dtype=np.float32)
     present[groups, [c.take for c in pool]] = 1
@@ -110,7 +113,7 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
         takes = together.diagonal()
         costs = distances * (1 + _APART_WEIGHT * together / np.minimum.outer(takes, takes))
         kept, gone = divmod(int(costs.argmin()), len(costs))
-        if count is None and costs[kept, gone] > LINK_DISTANCE:
+        if count is None and costs[kept, gone] > limit:
             break
         pair = [kept, gone]
         distances[kept] = distances[:, kept] = members[pair] @ distances[pair] / members[pair].sum()

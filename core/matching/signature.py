@@ -1,20 +1,27 @@
 """What a class looks like, in terms that hold across takes, performers and rigs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..motion.features import VELOCITY_SECONDS
 from ..motion.limbs import CHEST, FEET, HANDS, KNEES, STANDING, points
-from ..numeric.arrays import Floats
+from ..numeric.arrays import Floats, Ints
+from ..numeric.clustering import relative_distances
 from ..values.errors import TakecutError
 from ..values.segment import HOLD, Segment, by_class
 from ..values.segmentation import Segmentation
 from ..values.settings import Level
+from .descriptions import EMBEDDING, Excerpt, described, is_person, main_moves
 
 SAME_CLASS = 0.23
-"""Two signatures closer than this, by relative distance, are of one class."""
+"""Two signatures closer than this, by `Points.distances`, are of one class."""
+
+MODEL_SHARE = 0.6
+"""The model's weight in a distance between two people's motion: a geometric mean of two..."""
+SAME_DESCRIPTION = 0.25
+"""...in which the descriptions' cosine distance equals `SAME_CLASS` at this value."""
 
 _LEG_WEIGHT, _CHEST_WEIGHT, _TRAVEL_WEIGHT = 1.25, 2.0, 3.0
 """Hands go furthest, and differ most between performers."""
@@ -29,11 +36,16 @@ Space = tuple[str, int]
 
 @dataclass(frozen=True, eq=False)
 class Signature:
-    """The `means` (2, n) and `covariances` (2, n, n) of position, then of velocity."""
+    """The `means` (2, n) and `covariances` (2, n, n) of position, then of velocity.
+
+    For a person, `description` is the naming model's embedding of the moves in `excerpts`.
+    """
 
     seconds: float
     means: Floats
     covariances: Floats
+    description: Floats | None = None
+    excerpts: tuple[Excerpt, ...] = ()
 
 
 class TakeFeatures:
@@ -76,21 +88,61 @@ class TakeFeatures:
         covariances = centred.transpose(0, 2, 1) @ centred / len(values)
         return Signature(len(values) / self.rate, means, covariances)
 
+    def signatures(self, groups: Sequence[Sequence[Segment]]) -> list[Signature]:
+        """Describe each group of segments; for a person, by the naming model too."""
+        take = self._segmentation
+        plain = [self.signature((s.start, s.end) for s in group) for group in groups]
+        if not (groups and is_person(take)):
+            return plain
+        moves = [main_moves(take, group) for group in groups]
+        return [
+            replace(
+                one,
+                description=description,
+                excerpts=tuple(Excerpt.of(self.curve, take.fps, span) for span in spans),
+            )
+            for one, description, spans in zip(plain, described(take, moves), moves, strict=True)
+        ]
+
     def classes(self) -> dict[Level, dict[str, Signature]]:
         """Describe each class, without its excluded frames.
 
         A move that shares an action's name goes with the action.
         """
-        kept = self._segmentation.included
-        actions = self._by_class(kept[0])
-        moves = (m for m in kept[1] if m.label != HOLD and m.label not in actions)
-        return {"actions": actions, "moves": self._by_class(moves)}
-
-    def _by_class(self, segments: Iterable[Segment]) -> dict[str, Signature]:
+        actions, moves = map(by_class, self._segmentation.included)
+        moves = {label: some for label, some in moves.items() if label not in (HOLD, *actions)}
+        found = iter(self.signatures([*actions.values(), *moves.values()]))
         return {
-            label: self.signature((segment.start, segment.end) for segment in some)
-            for label, some in by_class(segments).items()
+            "actions": dict(zip(actions, found, strict=False)),
+            "moves": dict(zip(moves, found, strict=True)),
         }
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Signatures as points, in the one space in which Takecut judges likeness.
+
+    Attributes:
+        places, sizes: (signatures, dimensions) and (signatures,), for `relative_distances`.
+        descriptions: (signatures, dimensions), zero where there is none.
+    """
+
+    places: Floats
+    sizes: Floats
+    descriptions: Floats
+
+    def __getitem__(self, rows: Ints) -> "Points":
+        return Points(self.places[rows], self.sizes[rows], self.descriptions[rows])
+
+    def distances(self, others: "Points") -> Floats:
+        """Return (ours, others). The statistics tell styles apart; the model sees past them."""
+        measured = relative_distances(self.places, self.sizes, others.places, others.sizes)
+        apart = (1 - self.descriptions @ others.descriptions.T).clip(0)
+        both = np.outer(self.descriptions.any(axis=1), others.descriptions.any(axis=1))
+        share = MODEL_SHARE * both
+        return np.asarray(
+            measured ** (1 - share) * (apart * SAME_CLASS / SAME_DESCRIPTION) ** share
+        )
 
 
 def units(space: Space, signatures: Sequence[Signature]) -> Floats:
@@ -102,8 +154,8 @@ def units(space: Space, signatures: Sequence[Signature]) -> Floats:
     return np.asarray(np.sqrt((within + means.var(axis=0)) * means.shape[1]) + 1e-12)
 
 
-def embedded(signatures: Sequence[Signature], unit: Floats) -> tuple[Floats, Floats]:
-    """Return points (signatures, dimensions) and their sizes, for `relative_distances`.
+def embedded(signatures: Sequence[Signature], unit: Floats) -> Points:
+    """Return the signatures as points, each channel in its `unit`.
 
     The fourth root of a covariance says which ways the body moves more than how far it goes.
     """
@@ -115,4 +167,7 @@ def embedded(signatures: Sequence[Signature], unit: Floats) -> tuple[Floats, Flo
     rows, columns = np.triu_indices(len(unit))
     halves = shapes[..., rows, columns] * np.where(rows == columns, 1, np.sqrt(2))
     places = np.concatenate([_MEAN_WEIGHT * means, halves], axis=2).reshape(len(means), -1)
-    return places, np.square(roots).sum(axis=(1, 2)) + _LEAST_SIZE
+    descriptions = [
+        np.zeros(EMBEDDING) if s.description is None else s.description for s in signatures
+    ]
+    return Points(places, np.square(roots).sum(axis=(1, 2)) + _LEAST_SIZE, np.array(descriptions))

@@ -1,30 +1,48 @@
 """Named classes, kept so that they are recognised in takes to come."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
 
 from ..numeric.arrays import Floats
-from ..numeric.clustering import relative_distances
 from ..values.errors import TakecutError
 from ..values.segmentation import Levels, Segmentation
 from ..values.settings import Level
 from .relabel import relabelled, split_by_name
-from .signature import SAME_CLASS, Signature, Space, TakeFeatures, embedded, units
+from .signature import SAME_CLASS, Points, Signature, Space, TakeFeatures, embedded, units
+
+Key = TypeVar("Key")
 
 _MOST_EXAMPLES = 12
 """Of each class; the longest are kept."""
+_SIDED = re.compile(r"(?<![a-z])(left|right|[lr])(?![a-z])", re.IGNORECASE)
 _SPACES = {"limbs": "bodies", "series": "tables or video", "pose": "rigs without four limbs"}
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """How a class looked in one take."""
+    """How a class looked in one take.
+
+    Attributes:
+        typed: The user gave the name, which then serves at both levels.
+        side: The side that leads, if one does.
+    """
 
     name: str
     level: Level
     signature: Signature
+    typed: bool = False
+    side: str = ""
+
+    def suits(self, level: Level, side: str) -> bool:
+        """The model cannot tell a move from its mirror, so a name with a side needs that side."""
+        opposite = {self.side, side} == {"left", "right"} and _SIDED.search(self.name)
+        return (self.typed or self.level == level) and not opposite
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +71,14 @@ class Vocabulary:
             if features.space[0] == "pose":
                 raise TakecutError(f"{segmentation.take}: a vocabulary needs a rig with four limbs")
             spaces.add(features.space)
-            wanted = {named.label for named in segmentation.corrections.moves.names}
+            sides = _sides(segmentation)
             for level, found in features.classes().items():
+                typed = {named.label for named in getattr(segmentation.corrections, level).names}
                 for name, signature in found.items():
-                    if level in ("actions", segmentation.level) or name in wanted:
-                        by_class[name, level].append(Example(name, level, signature))
+                    if level in ("actions", segmentation.level) or name in typed:
+                        by_class[name, level].append(
+                            Example(name, level, signature, name in typed, sides[name])
+                        )
         if not by_class:
             raise TakecutError("there is no named class to make a vocabulary of")
         if len(spaces) > 1:
@@ -84,7 +105,7 @@ class Vocabulary:
         features = self.features_of(segmentation)
         names: dict[str, str] = {}
         for level, found in features.classes().items():
-            names |= self._recognised(found, level)
+            names |= self.recognised(found, _sides(segmentation), level)
         return self._split_actions(relabelled(segmentation, names, self.names), features)
 
     def _split_actions(self, segmentation: Segmentation, features: TakeFeatures) -> Segmentation:
@@ -96,28 +117,35 @@ class Vocabulary:
         if segmentation.details.get(segmentation.detail) != shown:
             return segmentation  # corrected, so the cuts are the user's
         finest = segmentation.details[max(segmentation.details)].actions
-        spans = {str(i): features.signature([(s.start, s.end)]) for i, s in enumerate(finest)}
-        known = {int(i): name for i, name in self._recognised(spans, "actions").items()}
-        pieces = tuple(replace(s, label=known.get(i, "")) for i, s in enumerate(finest))
+        found = dict(zip(finest, features.signatures([[s] for s in finest]), strict=True))
+        known = self.recognised(found, {s: s.kind.side for s in finest}, "actions")
+        pieces = tuple(replace(s, label=known.get(s, "")) for s in finest)
         split = split_by_name(shown, pieces, segmentation.joins)
         details = {**segmentation.details, segmentation.detail: split}
         return replace(segmentation, actions=split.actions, moves=split.moves, details=details)
 
-    def _recognised(self, found: Mapping[str, Signature], level: Level) -> dict[str, str]:
-        rows = [row for row, example in enumerate(self.examples) if example.level == level]
-        if not (rows and found):
+    def recognised(
+        self, found: Mapping[Key, Signature], sides: Mapping[Key, str], level: Level
+    ) -> dict[Key, str]:
+        """Return the name of the nearest example, for each signature that is near enough to one."""
+        if not found:
             return {}
-        unit, points, sizes = self._embedded
-        ours = embedded(list(found.values()), unit)
-        distances = relative_distances(*ours, points[rows], sizes[rows])
-        return {
-            label: self.examples[rows[row.argmin()]].name
-            for label, row in zip(found, distances, strict=True)
-            if row.min() < SAME_CLASS
-        }
+        unit, points = self._embedded
+        distances = embedded(list(found.values()), unit).distances(points)
+        names = {}
+        for key, row in zip(found, distances, strict=True):
+            suits = [example.suits(level, sides[key]) for example in self.examples]
+            if (row := np.where(suits, row, np.inf)).min() < SAME_CLASS:
+                names[key] = self.examples[row.argmin()].name
+        return names
 
     @cached_property
-    def _embedded(self) -> tuple[Floats, Floats, Floats]:
+    def _embedded(self) -> tuple[Floats, Points]:
         signatures = [example.signature for example in self.examples]
         unit = units(self.space, signatures)
-        return unit, *embedded(signatures, unit)
+        return unit, embedded(signatures, unit)
+
+
+def _sides(segmentation: Segmentation) -> dict[str, str]:
+    """Return the side that leads in each class."""
+    return {s.label: s.kind.side for s in (*segmentation.moves, *segmentation.actions)}

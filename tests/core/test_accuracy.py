@@ -50,7 +50,7 @@ LIMITS = {
     },
     accuracy.across_takes: {
         "together, exercise takes: pooled Hamming": most(0.07),
-        "together, subject 86: pooled Hamming": most(0.19),
+        "together, subject 86: pooled Hamming": most(0.13),
         VOCABULARY("the fifth"): least(0.84) + most(0.03),
         VOCABULARY("the other rig"): least(0.83) + most(0.04),
     },

@@ -73,7 +73,7 @@ def test_a_version_1_vocabulary_still_opens():
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"version": 2}, "newer"), ({"channels": 3}, "damaged"), ({"examples": []}, "no class")],
+    [({"version": 3}, "newer"), ({"channels": 3}, "damaged"), ({"examples": []}, "no class")],
 )
 def test_a_bad_vocabulary_is_refused(change, message):
     document = json.loads(vocabulary_to_json(vocabulary())) | change
