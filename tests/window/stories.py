@@ -312,6 +312,7 @@ def nothing_is_written(release):
     assert not any(action.takecut for action in bpy.data.actions)
     assert not any(o.animation_data and o.animation_data.nla_tracks for o in bpy.data.objects)
     assert not window().modal_operators
+    assert not any(thread.name.startswith("takecut") for thread in threading.enumerate())
 
 
 def escape_cancels_a_job():
