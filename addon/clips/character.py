@@ -94,6 +94,11 @@ class Character:
         ]
 
     @property
+    def scale(self) -> float:
+        """The length in the scene of one of the armature's units."""
+        return float(np.linalg.norm(self.home[:3, :3], axis=0).mean())
+
+    @property
     def morphing(self) -> list[Object]:
         """The meshes whose shape keys are keyed or driven."""
         keys = ((part.mesh, part.mesh.data.shape_keys) for part in self.parts)

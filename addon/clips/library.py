@@ -180,10 +180,11 @@ def _outline(action: Action) -> int:
 
 
 def _form(action: Action) -> str:
-    """Return a checksum of its slots, and of how many channels it has in which groups."""
-    groups = [(len(group.channels), group.color_set) for group in versions.groups(action)]
-    names = {group.name for group in versions.groups(action)}
-    return str(zlib.crc32(repr((versions.slot_names(action), groups, sorted(names))).encode()))
+    """Return a checksum of the names of its slots, groups and channels."""
+    groups = sorted((group.name, group.color_set) for group in versions.groups(action))
+    fcurves = versions.fcurves(action, versions.slots(action)[0])
+    channels = sorted((fcurve.data_path, fcurve.array_index) for fcurve in fcurves)
+    return str(zlib.crc32(repr((versions.slot_names(action), groups, channels)).encode()))
 
 
 def _curve_checksum(fcurve: FCurve) -> int:

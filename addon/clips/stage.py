@@ -1,4 +1,7 @@
-"""A scene that holds only a clean copy of a character, at rest, so that exporters see no more."""
+"""A scene that holds only a clean copy of a character, at rest, so that exporters see no more.
+
+The armature's scale, such as the 0.01 of an imported FBX, is applied to bones and meshes.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,10 +10,10 @@ from uuid import uuid4
 
 import bpy
 import numpy as np
-from bpy.types import ID, Object
+from bpy.types import ID, Object, bpy_prop_collection
 from mathutils import Matrix
 
-from ...core.numeric import Poses, Rig
+from ...core.numeric import Floats, Poses, Rig
 from ..blender.temporary import Temporary
 from .character import Character, Part
 from .meshes import finished_mesh
@@ -45,6 +48,7 @@ class Stage:
                     own[:, joint] = clip.worlds[name] @ offset
                 else:
                     own[:, joint] = clip.worlds[name]
+        worlds[..., :3] /= self.character.scale
         return rig.posed(worlds)
 
 
@@ -60,10 +64,12 @@ def staged(character: Character) -> Iterator[Stage]:
         names = [part.mesh.name for part in character.parts]
         with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
             armature = _armature(character, temporary)
-            meshes = [_mesh(part, armature, temporary) for part in character.parts]
-            _rename(armature, ARMATURE, temporary)
+            meshes = [_mesh(part, armature, character.scale, temporary) for part in character.parts]
+            _rename(armature, ARMATURE, bpy.data.objects, temporary)
             for name, mesh in zip(names, meshes, strict=True):
-                _rename(mesh, f"{name} mesh" if name == ARMATURE else name, temporary)
+                free = f"{name} mesh" if name == ARMATURE else name
+                _rename(mesh, free, bpy.data.objects, temporary)
+                _rename(mesh.data, free, bpy.data.meshes, temporary)
             scene.view_layers[0].update()
             rests = {bone.name: np.array(bone.matrix_local) for bone in armature.data.bones}
             copies = dict(zip(names, meshes, strict=True))
@@ -74,24 +80,26 @@ def _armature(character: Character, temporary: Temporary) -> Object:
     data = temporary.own(bpy.data.armatures.new(ARMATURE))
     armature = temporary.own(bpy.data.objects.new(ARMATURE, data))
     bpy.context.scene.collection.objects.link(armature)
-    armature.rotation_mode, armature.matrix_basis = "QUATERNION", Matrix(character.home.tolist())
+    armature.rotation_mode, scale = "QUATERNION", character.scale
+    armature.matrix_basis = Matrix(character.home.tolist()) @ Matrix.Scale(1 / scale, 4)
     bpy.context.view_layer.objects.active = armature
     with bpy.context.temp_override(active_object=armature, object=armature):
         bpy.ops.object.mode_set(mode="EDIT")
         for name, joint in character.joints.items():
             bone = data.edit_bones.new(name)
-            bone.tail.y = joint.length
+            bone.tail.y = joint.length * scale
             bone.matrix, bone.parent = (
-                Matrix(joint.rest.tolist()),
+                _scaled(joint.rest, scale),
                 data.edit_bones.get(joint.parent),
             )
         bpy.ops.object.mode_set(mode="OBJECT")
     return armature
 
 
-def _mesh(part: Part, armature: Object, temporary: Temporary) -> Object:
+def _mesh(part: Part, armature: Object, scale: float, temporary: Temporary) -> Object:
     mesh = finished_mesh(part.mesh, temporary)
-    mesh.parent, rest = armature, Matrix(part.rest.tolist())
+    mesh.data.transform(Matrix.Scale(scale, 4), shape_keys=True)
+    mesh.parent, rest = armature, _scaled(part.rest, scale)
     if part.carrier:
         bone = armature.data.bones[part.carrier]
         mesh.parent_type, mesh.parent_bone = "BONE", bone.name
@@ -107,9 +115,15 @@ def _mesh(part: Part, armature: Object, temporary: Temporary) -> Object:
     return mesh
 
 
-def _rename(copy: ID, name: str, temporary: Temporary) -> None:
+def _scaled(rest: Floats, scale: float) -> Matrix:
+    matrix = Matrix(rest.tolist())
+    matrix.translation *= scale
+    return matrix
+
+
+def _rename(copy: ID, name: str, among: bpy_prop_collection, temporary: Temporary) -> None:
     """Engines bind clips by name, so a copy borrows the name that it needs."""
-    holder = bpy.data.objects.get((name, None))
+    holder = among.get((name, None))
     if holder and holder != copy:
         temporary.set(holder, "name", uuid4().hex)
         temporary.callback(setattr, copy, "name", uuid4().hex)

@@ -65,7 +65,8 @@ class BakedRig:
             # Between 179 and -179 degrees a curve swings the long way round; a clip must not.
             before, after = (self._whole.at(frames[between].astype(int) + step) for step in (0, 1))
             exact = self._posed(self._evaluated(frames[between]))
-            poses.put(between, exact.steadied(before, after, frames[between] % 1))
+            turns = exact.steadied(before, after, frames[between] % 1).rotations
+            poses.put(between, replace(exact, rotations=turns))
         return poses
 
     def own_poses(self, poses: Poses) -> Poses:

@@ -9,6 +9,7 @@ from tests.addon import scenes
 from tests.real_data import DATA, needs_real_data
 from tests.working_tree import module
 
+from . import setups
 from .playing import clips, expected, height, played, versions
 
 edits = module("core.edits")
@@ -119,7 +120,7 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
 @pytest.mark.parametrize("object_moves", [False, True])
 def test_gltf_clips_hold_the_numbers_of_blenders_own_export(tmp_path, object_moves):
     rig = unsegmented_rig(object_moves)
-    rig.rotation_euler, rig.scale = (0.2, 0, 0.5), (2, 2, 2)
+    rig.rotation_euler = (0.2, 0, 0.5)
     rig.pose.bones[3].constraints.new("LIMIT_ROTATION").use_limit_x = True
     rig.pose.bones[4].scale = (1, 2, -3)
     cut_evenly(rig, 2, 60)
@@ -257,3 +258,27 @@ def test_the_skinned_mesh_comes_along_and_the_rest_of_the_scene_does_not(short, 
     imported = import_file(*tmp_path.iterdir())
     assert imported.name == "Armature" and "Plane" not in bpy.data.objects
     assert bpy.data.objects["Cube"].find_armature() == imported
+
+
+def test_fbx_is_at_rest_and_holds_its_packed_textures(short, tmp_path):
+    """With no skin to say otherwise, the pose in the file is the rest pose."""
+    prop = setups.on_bone(setups.mesh_of("Prop", [(0, 0, 0)]), short)
+    for name in ("red", "green"):
+        image, material = bpy.data.images.new(name, 4, 4), bpy.data.materials.new(name)
+        image.pixels = [name == "red", name == "green", 0, 1] * 16
+        image.pack()
+        material.use_nodes = True
+        nodes, texture = material.node_tree, material.node_tree.nodes.new("ShaderNodeTexImage")
+        texture.image = image
+        nodes.links.new(texture.outputs[0], nodes.nodes["Principled BSDF"].inputs["Base Color"])
+        prop.data.materials.append(material)
+    rest = {bone.name: bone.head_local.copy() for bone in short.data.bones}
+    bpy.context.scene.frame_set(30)
+    bpy.ops.takecut.make_clips(loops="none")
+    bpy.ops.takecut.export_clips(directory=str(tmp_path), kind="fbx")
+    assert not bpy.data.images["red"].filepath
+    bpy.ops.wm.read_homefile(use_empty=True)
+    (path,) = tmp_path.iterdir()
+    for bone in import_file(path).data.bones:
+        assert (bone.head_local - rest[bone.name]).length < 1e-4
+    assert sorted(image.pixels[:2] for image in bpy.data.images) == [(0, 1), (1, 0)]

@@ -1,0 +1,77 @@
+"""Real Godot plays clips from two takes on one character."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from tests.addon import scenes
+from tests.working_tree import module
+
+from . import setups
+from .playing import clips, height, played
+
+GODOT = os.environ.get("TAKECUT_GODOT")
+pytestmark = pytest.mark.skipif(not GODOT, reason="TAKECUT_GODOT does not name a Godot 4 program")
+
+EVERY_KEY = """[remap]
+importer="scene"
+importer_version=1
+type="PackedScene"
+[params]
+_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
+"""
+"""By default Godot's importer drops keys, and cuts the corner of a gently curved path by 3 cm."""
+
+
+def godot(project, *arguments):
+    command = [GODOT, "--headless", "--path", project, *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
+    return done.stdout
+
+
+@pytest.mark.parametrize("scale", [1, 0.01])
+def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, scene, scale):
+    scene.render.fps, wanted = 30, {}
+    for wait, name in enumerate(("first", "second")):
+        script = (("wave", 1.0 + wait), ("walk", 5.0))
+        bvh, truth = module("core.sample").sample_bvh(script=script, fps=30)
+        rig = scenes.import_bvh(bvh, name, global_scale=1 / scale)
+        rig.scale = (scale,) * 3
+        setups.dress(rig)
+        scenes.show(scenes.activate(rig), truth)
+        scene.frame_current = truth.actions[1].start + 10
+        settings = {"loops": "cyclic", "root_motion": "re-origin", "use_root_bone": True}
+        bpy.ops.takecut.make_clips(which="chosen", template=name + "{loop}", **settings)
+        for kind in ("glb", "fbx"):
+            bpy.ops.takecut.export_clips(directory=str(tmp_path), kind=kind)
+        (clip,) = clips(rig)
+        wanted[name] = played(rig, clip, frames=[12])[0], clip.takecut_clip.speed
+
+    for path in list(tmp_path.iterdir()):
+        Path(f"{path}.import").write_text(EVERY_KEY, encoding="utf-8")
+    (tmp_path / "project.godot").touch()
+    shutil.copy(Path(__file__).with_name("play.gd"), tmp_path)
+    godot(tmp_path, "--import")
+    found = json.loads(godot(tmp_path, "--quit-after", "10", "-s", "play.gd").partition("RESULT ")[2].splitlines()[0])
+    for kind in ("glb", "fbx"):
+        assert set(found[kind]) == set(wanted)
+        for name, (heads, speed) in wanted.items():
+            seen = found[kind][name]
+            theirs = np.array([seen["heads"][bone.name] for bone in rig.pose.bones])
+            print(
+                "ERR",
+                kind,
+                name,
+                np.linalg.norm(theirs - heads, axis=1).max() / height(rig),
+                seen["speed"],
+                speed,
+            )
+            assert np.linalg.norm(theirs - heads, axis=1).max() < 1e-3 * height(rig), (kind, name)
+            assert seen["scale"] == pytest.approx([1, 1, 1], abs=1e-4)
+            assert seen["loops"] and seen["speed"] == pytest.approx(speed, rel=0.02)
