@@ -82,8 +82,8 @@ class TAKECUT_OT_export_clips(TakecutOperator):
         name="Format",
         description="The kind of file to write",
         items=[
-            ("glb", "glTF", "Binary glTF (.glb), with the armature's meshes"),
-            ("fbx", "FBX", "FBX, with the armature's meshes"),
+            ("glb", "glTF", "Binary glTF (.glb), with the character's meshes and props"),
+            ("fbx", "FBX", "FBX, with the character's meshes and props"),
             ("bvh", "BVH", "The skeleton alone, Y up, a file per clip"),
         ],
     )

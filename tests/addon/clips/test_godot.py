@@ -58,7 +58,11 @@ def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, sc
     (tmp_path / "project.godot").touch()
     shutil.copy(Path(__file__).with_name("play.gd"), tmp_path)
     godot(tmp_path, "--import")
-    found = json.loads(godot(tmp_path, "--quit-after", "10", "-s", "play.gd").partition("RESULT ")[2].splitlines()[0])
+    found = json.loads(
+        godot(tmp_path, "--quit-after", "10", "-s", "play.gd")
+        .partition("RESULT ")[2]
+        .splitlines()[0]
+    )
     for kind in ("glb", "fbx"):
         assert set(found[kind]) == set(wanted)
         for name, (heads, speed) in wanted.items():
