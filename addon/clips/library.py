@@ -8,11 +8,11 @@ from uuid import uuid4
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, IntVectorProperty, StringProperty
-from bpy.types import Action, FCurve, FCurveKeyframePoints, NlaTrack, Object, PropertyGroup
+from bpy.types import Action, FCurve, NlaTrack, Object, PropertyGroup
 
 from ...core.values import TakecutError
 from ..blender import versions
-from ..blender.keying import CONSTANT, LINEAR, points_of, set_keys
+from ..blender.keying import CONSTANT, LINEAR, set_keys
 from ..blender.nla import remove_track
 from ..state.source import TakeSource
 
@@ -79,12 +79,13 @@ def replaceable(source: TakeSource) -> list[Action]:
 def is_as_made(action: Action) -> bool:
     """Whether the user has changed nothing in a clip. 0.1.0 did not record a clip's form."""
     record = action.takecut_clip
-    fcurves = [f for slot in versions.slots(action) for f in versions.fcurves(action, slot)]
+    fcurves = (f for slot in versions.slots(action) for f in versions.fcurves(action, slot))
+    checksums = list(map(_curve_checksum, fcurves))
     return bool(
-        record.checksum == str(_outline(action) + sum(map(_curve_checksum, fcurves)))
+        None not in checksums
+        and record.checksum == str(_outline(action) + sum(filter(None, checksums)))
         and record.form in ("", _form(action))
         and not any(group.mute or group.lock for group in versions.groups(action))
-        and all(map(_is_plain, fcurves))
     )
 
 
@@ -187,20 +188,16 @@ def _form(action: Action) -> str:
     return str(zlib.crc32(repr((versions.slot_names(action), groups, channels)).encode()))
 
 
-def _curve_checksum(fcurve: FCurve) -> int:
-    kinds = _of_keys(fcurve.keyframe_points, "interpolation")
-    return zlib.crc32(kinds, zlib.crc32(points_of(fcurve)))
-
-
-def _is_plain(fcurve: FCurve) -> bool:
-    """Whether a curve and its keys have the settings that new ones have."""
+def _curve_checksum(fcurve: FCurve) -> int | None:
+    """Return a checksum of the keys, or None if any setting is not that of a new curve or key."""
     if fcurve.mute or fcurve.lock or fcurve.modifiers or fcurve.extrapolation != "CONSTANT":
-        return False
-    keys = fcurve.keyframe_points
-    return all(_of_keys(keys, name).count(new) == len(keys) for name, new in _NEW_KEY.items())
-
-
-def _of_keys(keys: FCurveKeyframePoints, name: str) -> "array[int]":
-    values = array("i", bytes(4 * len(keys)))
-    keys.foreach_get(name, values)
-    return values
+        return None
+    read, count = fcurve.keyframe_points.foreach_get, len(fcurve.keyframe_points)
+    points, values = array("f", bytes(8 * count)), array("i", bytes(4 * count))
+    for name, new in _NEW_KEY.items():
+        read(name, values)
+        if values.count(new) < count:
+            return None
+    read("co", points)
+    read("interpolation", values)
+    return zlib.crc32(values, zlib.crc32(points))

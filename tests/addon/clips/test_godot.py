@@ -19,13 +19,7 @@ from .playing import clips, height, played
 GODOT = os.environ.get("TAKECUT_GODOT")
 pytestmark = pytest.mark.skipif(not GODOT, reason="TAKECUT_GODOT does not name a Godot 4 program")
 
-EVERY_KEY = """[remap]
-importer="scene"
-importer_version=1
-type="PackedScene"
-[params]
-_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
-"""
+EVERY_KEY = '_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}'
 """By default Godot's importer drops keys, and cuts the corner of a gently curved path by 3 cm."""
 
 
@@ -53,10 +47,13 @@ def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, sc
         (clip,) = clips(rig)
         wanted[name] = played(rig, clip, frames=[12])[0], clip.takecut_clip.speed
 
-    for path in list(tmp_path.iterdir()):
-        Path(f"{path}.import").write_text(EVERY_KEY, encoding="utf-8")
     (tmp_path / "project.godot").touch()
     shutil.copy(Path(__file__).with_name("play.gd"), tmp_path)
+    godot(tmp_path, "--import")
+    for path in tmp_path.glob("*.import"):
+        text = path.read_text(encoding="utf-8").replace("_subresources={}", EVERY_KEY)
+        path.write_text(text, encoding="utf-8")
+    shutil.rmtree(tmp_path / ".godot")
     godot(tmp_path, "--import")
     found = json.loads(
         godot(tmp_path, "--quit-after", "10", "-s", "play.gd")
