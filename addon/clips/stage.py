@@ -39,16 +39,16 @@ class Stage:
         """
         rig, joints = self.rig, self.character.joints
         worlds = np.empty((sum(map(len, clips)), len(rig.names), 4, 4))
+        unscale = np.diag([*[1 / self.character.scale] * 3, 1])
         starts = np.cumsum([0, *map(len, clips)])
         for clip, own in zip(clips, np.split(worlds, starts[1:-1]), strict=True):
             for joint, name in enumerate(rig.names):
                 if name not in clip.worlds:
                     own[:, joint] = own[:, rig.parents[joint]] @ rig.rests[joint]
                 elif name and (offset := joints[name].offset) is not None:
-                    own[:, joint] = clip.worlds[name] @ offset
+                    own[:, joint] = clip.worlds[name] @ offset @ unscale
                 else:
-                    own[:, joint] = clip.worlds[name]
-        worlds[..., :3] /= self.character.scale
+                    own[:, joint] = clip.worlds[name] @ unscale
         return rig.posed(worlds)
 
 

@@ -272,7 +272,8 @@ def test_fbx_is_at_rest_and_holds_its_packed_textures(short, tmp_path):
         texture.image = image
         nodes.links.new(texture.outputs[0], nodes.nodes["Principled BSDF"].inputs["Base Color"])
         prop.data.materials.append(material)
-    rest = {bone.name: bone.head_local.copy() for bone in short.data.bones}
+    short.scale = (0.5, 0.5, 0.5)
+    rest = {bone.name: bone.head_local / 2 for bone in short.data.bones}
     bpy.context.scene.frame_set(30)
     bpy.ops.takecut.make_clips(loops="none")
     bpy.ops.takecut.export_clips(directory=str(tmp_path), kind="fbx")

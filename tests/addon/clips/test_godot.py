@@ -29,11 +29,11 @@ def godot(project, *arguments):
     return done.stdout
 
 
-@pytest.mark.parametrize("scale", [1, 0.01])
-def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, scene, scale):
+def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, scene):
+    """The armatures have different names, and one has the scale that an FBX import leaves."""
     scene.render.fps, wanted = 30, {}
-    for wait, name in enumerate(("first", "second")):
-        script = (("wave", 1.0 + wait), ("walk", 5.0))
+    for name, wait, scale in (("first", 1.0, 0.01), ("second", 2.0, 1)):
+        script = (("wave", wait), ("walk", 5.0))
         bvh, truth = module("core.sample").sample_bvh(script=script, fps=30)
         rig = scenes.import_bvh(bvh, name, global_scale=1 / scale)
         rig.scale = (scale,) * 3
