@@ -65,14 +65,6 @@ def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, sc
         for name, (heads, speed) in wanted.items():
             seen = found[kind][name]
             theirs = np.array([seen["heads"][bone.name] for bone in rig.pose.bones])
-            print(
-                "ERR",
-                kind,
-                name,
-                np.linalg.norm(theirs - heads, axis=1).max() / height(rig),
-                seen["speed"],
-                speed,
-            )
             assert np.linalg.norm(theirs - heads, axis=1).max() < 1e-3 * height(rig), (kind, name)
             assert seen["scale"] == pytest.approx([1, 1, 1], abs=1e-4)
             assert seen["loops"] and seen["speed"] == pytest.approx(speed, rel=0.02)

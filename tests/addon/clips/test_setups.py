@@ -139,13 +139,6 @@ def test_exports_show_what_the_scene_plays(setup, afterwards, tmp_path):
             scene = moved_onto(scene, found) if is_moved else scene
             errors = [np.linalg.norm(found[0] - scene[0], axis=2).max()]
             errors += map(furthest, found[1:], scene[1:])
-            print(
-                "ERR",
-                setup.__name__,
-                path.suffix,
-                name,
-                np.round(np.array(errors) / height * 100, 4),
-            )
             assert max(errors) < TOLERANCE * height, (path.suffix, name, errors)
 
 
