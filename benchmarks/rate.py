@@ -3,7 +3,7 @@
 TAKECUT_DATA=... python benchmarks/rate.py
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -18,30 +18,28 @@ FOLDERS = (
     *("actions", "actions-other-rig", "corpus", "hard-cases", "joined", "locomotion", "moves"),
     *("moves-kinect", "named", "rigs", "unlabelled", "whole"),
 )
-FACTORS = (0.2, 0.25, 0.5, 2, 4, 5)
+MISTAKES = {(120, 24), (120, 30), (24, 120), (30, 120)}
+"""True rates, and wrong ones to state for them."""
 LONG_SECONDS = 4
 
 
 def doubts(folders: Iterable[str] = FOLDERS) -> Iterator[tuple[str, *tuple[float, ...]]]:
     """Yield titles and their figures."""
-    counts: Counter[object] = Counter()
+    doubted = defaultdict(list)
     for path in (path for folder in folders for path in sorted((DATA / folder).rglob("*.bvh"))):
         take = read_take(path)
-        assert take.fps
-        if take.frames < max(8, take.fps / 2):
+        fps = take.fps or 0
+        if take.frames < max(10, fps / 2):
             continue
         take = repaired(take)
         motion = Motion.of(replace(take, fps_certainty="sure"))
-        assert take.fps and motion.body
-        long = take.frames >= LONG_SECONDS * take.fps
-        counts.update(["all", *["long"] * long])
-        for factor in (1, *FACTORS * long):
-            stated = replace(take, fps=take.fps * factor)
-            counts[factor] += rate_for(
-                stated, motion.path, motion.stride, motion.body.upright
-            ).guessed
-    yield ("right rates: doubted, of", counts[1], counts["all"])
-    yield (f"share doubted at {FACTORS} times", *(counts[f] / counts["long"] for f in FACTORS))
+        person, long = bool(motion.body and motion.body.upright), take.frames >= LONG_SECONDS * fps
+        for stated in (fps, *(wrong for true, wrong in MISTAKES if true == fps and long)):
+            rate = rate_for(replace(take, fps=stated), motion.path, motion.stride, person)
+            title = "the right rate" if stated == fps else f"{fps:g} fps stated as {stated}"
+            doubted[title].append(rate.guessed)
+    for title, each in sorted(doubted.items()):
+        yield (f"{title}: doubted, of", sum(each), len(each))
 
 
 if __name__ == "__main__":

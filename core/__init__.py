@@ -68,6 +68,7 @@ __all__ = [
 def segment(
     source: "TakeOrPath",
     *,
+    performer: int | None = None,
     keep: Segmentation | None = None,
     vocabulary: "Vocabulary | None" = None,
     progress: Progress = ignore,
@@ -77,6 +78,7 @@ def segment(
 
     Args:
         source: The path of a BVH file, a table or a video; or a `Take`.
+        performer: Which one, from 1, if the source holds several. The first, if not given.
         keep: An earlier result for this take. Its corrections stay, and the rest is fitted round
             them.
         vocabulary: Names the classes that it knows.
@@ -95,7 +97,7 @@ def segment(
     """
     from . import Input, InTurn, segment_takes
 
-    takes = InTurn([Input(source, keep, check_keep=True)])
+    takes = InTurn([Input(source, keep, check_keep=True, performer=performer)])
     return segment_takes(takes, Settings(**settings), vocabulary, progress)[0]
 
 

@@ -70,6 +70,7 @@ def fit(takes: Sequence[Prepared], settings: Settings, progress: Progress) -> li
         joins = take.motion.joins.moved(take.offset.__add__)
         found = Segmentation(
             take=take.name,
+            performer=take.performer,
             fps=float(take.motion.fps),
             actions=shown.actions,
             moves=shown.moves,

@@ -10,6 +10,7 @@ from .edits import retimed
 from .formats import read_take
 from .motion.features import Motion
 from .motion.joins import with_joins
+from .motion.performers import one_performer
 from .motion.repair import leading_frames, repaired
 from .values.corrections import LevelCorrections
 from .values.curve import Curve
@@ -34,11 +35,13 @@ class Input:
         keep: An earlier result for it, whose corrections must stay.
         check_keep: Refuse a `keep` whose motion is not this take's. Blender stores each result
             with its action, and so knows better.
+        performer: Which one, from 1, if the take holds several.
     """
 
     take: TakeOrPath
     keep: Segmentation | None = None
     check_keep: bool = False
+    performer: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Prepared:
     offset: int
     repairs: tuple[str, ...]
     keep: Segmentation | None
+    performer: int = 1
 
     @property
     def curves(self) -> dict[str, Curve]:
@@ -71,7 +75,8 @@ def prepare(given: Input, settings: Settings, progress: Progress) -> Prepared:
         raise TakecutError("give a path or a Take; an array goes in as Take(values, fps)")
     take = source if isinstance(source, Take) else read_take(Path(source), progress, settings.fps)
     try:
-        prepared = _prepared(take, given.keep, settings)
+        take, performer = one_performer(take, given.performer, settings.bones)
+        prepared = replace(_prepared(take, given.keep, settings), performer=performer)
         if given.check_keep and given.keep and not _is_same_take(prepared, given.keep):
             raise TakecutError(f"keep= is a result for another take, '{given.keep.take}'")
     except TakecutError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 import bpy
 
 from ...core.cli import Stored, read_file
-from ...core.formats import BLENDER_SUFFIXES, VIDEO_SUFFIXES, read_bvh
+from ...core.formats import BLENDER_SUFFIXES, VIDEO_SUFFIXES, read_bvh, split_performers
 from ...core.values import Progress, TakecutError
 from ..blender import versions
 from ..blender.bundled import bundled
@@ -58,13 +58,13 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
     return take, review.with_drags(stored, scene) if stored else None
 
 
-def open_take(path: Path, fps: float | None, action: str) -> TakeSource:
+def open_take(path: Path, fps: float | None, action: str, performer: int = 1) -> TakeSource:
     """Return the file's take, to change at will: the file itself is never saved."""
     opened, source = bpy.app.driver_namespace.pop(_UNTOUCHED, (None, None))
-    return source if opened == (path, action) else _open(path, fps, action)
+    return source if opened == (path, action) else _open(path, fps, action, performer)
 
 
-def _open(path: Path, fps: float | None, action: str) -> TakeSource:
+def _open(path: Path, fps: float | None, action: str, performer: int = 1) -> TakeSource:
     suffix, absolute = path.suffix.lower(), str(path.absolute())
     if suffix not in (".bvh", *BLENDER_SUFFIXES):
         raise TakecutError("has no skeleton, so there is nothing for Blender to save")
@@ -74,7 +74,8 @@ def _open(path: Path, fps: float | None, action: str) -> TakeSource:
             return _chosen(action)
         bpy.ops.wm.read_homefile(use_empty=True)
         if suffix == ".bvh":
-            return import_bvh(read_bvh(path, fps=fps), bpy.context.scene)
+            bvh = split_performers(read_bvh(path, fps=fps))[performer - 1]
+            return import_bvh(bvh, bpy.context.scene)
         bundled("import_scene.fbx" if suffix == ".fbx" else "import_scene.gltf")(filepath=absolute)
     return _chosen(action)
 

@@ -34,7 +34,8 @@ class BlenderOutputs:
 
     def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
 
-        source, scene = open_take(path, segmentation.fps, self.action), bpy.context.scene
+        source = open_take(path, segmentation.fps, self.action, segmentation.performer)
+        scene = bpy.context.scene
         source.check_editable()
         segmented = importing.attach(source, segmentation, scene)
         if path.suffix.lower() != ".blend":

@@ -107,7 +107,8 @@ def _attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Ste
 
 def _read(paths: Sequence[Path], fps: float | None, progress: Progress) -> "list[Bvh]":
     steps = zip(paths, parts(progress, len(paths)), strict=True)
-    return [formats.read_bvh(path, step, fps) for path, step in steps]
+    files = (formats.read_bvh(path, step, fps) for path, step in steps)
+    return [performer for bvh in files for performer in formats.split_performers(bvh)]
 
 
 def _segment(bvhs: "Sequence[Bvh]", request: Request, progress: Progress) -> list[Segmentation]:

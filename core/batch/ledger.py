@@ -31,6 +31,7 @@ class Record:
         source: The input's path from the output folder, and `digest` its contents.
         recipe: Stands for everything that `outputs` depend on. Empty until they are all in place.
         files: Every file that Takecut has written, with the digests that it may have.
+        performer: Which of the input's performers the take is.
     """
 
     source: str = ""
@@ -38,6 +39,7 @@ class Record:
     recipe: str = ""
     outputs: list[str] = field(default_factory=list)
     files: Mapping[str, list[str]] = field(default_factory=dict)
+    performer: int = 1
 
 
 def path_from(out: Path, path: Path) -> str:
@@ -106,7 +108,9 @@ class Ledger:
                 }
                 outputs = [name for name in stored["outputs"] if name in files]
                 source, digest, recipe = (str(stored[k]) for k in ("source", "digest", "recipe"))
-                return Record(source, digest, recipe, outputs, files)
+                return Record(
+                    source, digest, recipe, outputs, files, int(stored.get("performer", 1))
+                )
         except TakecutError:
             return Record()
 

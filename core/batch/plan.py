@@ -79,10 +79,11 @@ class Plan:
 
 @dataclass(frozen=True)
 class InputFile:
-    """An input, and the name that its outputs go by."""
+    """An input, the name that its outputs go by, and which performer, if it holds several."""
 
     path: Path
     name: str
+    performer: int | None = None
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from ..formats.files import name_key, write_atomically, writing
+from ..formats.files import name_key, write_atomically
 from ..numeric.cores import cores
 from ..pipeline import segment_takes
 from ..report.entry import Entry
@@ -14,7 +14,8 @@ from ..values.errors import TakecutError
 from ..values.progress import Progress, ignore, part
 from ..values.segmentation import Segmentation
 from ..values.settings import Settings
-from .ledger import FOLDER, Identity, Ledger, Record, identity_of, real_path
+from .ledger import Identity, Ledger, Record, identity_of, real_path
+from .lock import locked
 from .names import named
 from .plan import InputFile, Outcome, Plan, SetExport
 from .sources import Remark, find_takes
@@ -34,11 +35,25 @@ def run_batch(
 ) -> list[Outcome]:
     """Segment these files and folders. Each outcome is announced as soon as it is known.
 
-    `remark` is told of the files that are passed over.
+    `remark` is told of the files that are passed over, and of a wait for another batch.
     """
-    sources = named(find_takes(paths, plan.host.suffixes, plan.out, remark), plan.out)
-    with writing(plan.out):
-        (plan.out / FOLDER).mkdir(parents=True, exist_ok=True)
+    takes = find_takes(paths, plan.host.suffixes, plan.out, remark)
+    say_once = cache(remark)
+
+    def waiting() -> None:
+        say_once(f"Waiting for another batch that writes to {plan.out}")
+        progress(0.0)
+
+    with locked(plan.out, waiting):
+        return _run(named(takes, plan.out), plan, progress, announce)
+
+
+def _run(
+    sources: Sequence[InputFile],
+    plan: Plan,
+    progress: Progress,
+    announce: Callable[[Outcome], None],
+) -> list[Outcome]:
     inputs = _inputs_in(plan.out, sources)
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
     with Workers(plan.host.worker, min(plan.jobs or cores(), len(jobs))) as workers:

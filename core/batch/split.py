@@ -45,7 +45,7 @@ class SplitBvh:
         else:
             planned = clips.plan_clips(source, segmentation, self.settings)
         for clip, cut in clips.cut_bvh(bvh, source, planned, self.settings):
-            write_atomically(folder / f"{clip.name}.bvh", formats.bvh_text(cut))
+            write_atomically(folder / f"{clip.name}.bvh", formats.bvh_bytes(cut))
         facts = (clips.facts_of(source, clip) for clip in planned)
         entries = ({"file": f"{one.name}.bvh", **one.as_dict()} for one in facts)
         write_atomically(folder / clips.LIST_NAME, clips.list_text(entries))
@@ -74,7 +74,8 @@ def _read(path: Path, segmentation: Segmentation) -> "Bvh":
             f"no clips were written: the motion looks like {segmentation.fps:g} fps, which is "
             f"not the rate in the file; {GIVE_RATE}"
         )
-    return clips.bridged(formats.read_bvh(path, fps=segmentation.fps))
+    performers = formats.split_performers(formats.read_bvh(path, fps=segmentation.fps))
+    return clips.bridged(performers[segmentation.performer - 1])
 
 
 def write_whole_list(out: Path, *, overwrite: bool) -> None:

@@ -12,6 +12,7 @@ from itertools import filterfalse
 from ..formats.files import read_with, write_atomically
 from ..formats.labels import follow_csv
 from ..formats.results import from_json, to_csv, to_json
+from ..motion.performers import one_performer
 from ..pipeline import fit, segment_takes
 from ..preparing import Input, Prepared, prepare
 from ..report.entry import Entry, entry_of
@@ -50,7 +51,7 @@ class Job:
 
     @property
     def take_id(self) -> str:
-        return recipe_of(code_digest(), self.digest, self.plan.host.choice)
+        return recipe_of(code_digest(), self.digest, self.plan.host.choice, self.source.performer)
 
     def run(self, progress: Progress) -> tuple[Outcome, Entry | None]:
         """Segment the take on its own, and write its outputs."""
@@ -96,9 +97,10 @@ class Job:
     def _read(self, progress: Progress) -> Input:
         host = self.plan.host
         take, keep = host.read(self.source.path, progress, self.plan.settings.fps, host.choice)
+        performer = self.source.performer
         if self.plan.report:
-            self.ledger.keep("figure", self.take_id, figure_of(take))
-        return Input(replace(take, name=self.source.name), keep)
+            self.ledger.keep("figure", self.take_id, figure_of(one_performer(take, performer)[0]))
+        return Input(replace(take, name=self.source.name), keep, performer=performer)
 
     def write(self, result: Segmentation, progress: Progress) -> tuple[Outcome, Entry | None]:
         """Write the outputs. Clips and the report follow a CSV that the user has edited."""
@@ -108,7 +110,8 @@ class Job:
         notes = result.repairs
         if (edited := self._followed(result)) is not result:
             result, notes = edited, (*notes, f"Your corrections in {table} were followed.")
-        about = Record(path_from(plan.out, self.source.path), self.digest)
+        source = path_from(plan.out, self.source.path)
+        about = Record(source, self.digest, performer=result.performer)
         recipe = recipe_of(code_digest(), about, texts, to_csv(result), plan.exports)
         resumed = ledger.finished(recipe, unedited=plan.overwrite)
         if not resumed:

@@ -12,7 +12,7 @@ from .files import name_key, read_text, reading, replacing, safe_name, write_ato
 
 if TYPE_CHECKING:
     from ..values.take import Take
-    from .bvh import Bvh, bvh_text, bvh_timing, read_bvh
+    from .bvh import Bvh, bvh_bytes, bvh_text, bvh_timing, read_bvh, split_performers
     from .glb import Animation, with_animations
     from .labels import follow_csv, from_csv, holds_labels, labels_of, read_labels
     from .results import from_json, read_result, to_csv, to_json
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 __getattr__ = lazy_names(
     __name__,
     {
-        ".bvh": "Bvh bvh_text bvh_timing read_bvh",
+        ".bvh": "Bvh bvh_bytes bvh_text bvh_timing read_bvh split_performers",
         ".glb": "Animation with_animations",
         ".labels": "follow_csv from_csv holds_labels labels_of read_labels",
         ".results": "from_json read_result to_csv to_json",
@@ -40,6 +40,7 @@ __all__ = [
     "VIDEO_SUFFIXES",
     "Animation",
     "Bvh",
+    "bvh_bytes",
     "bvh_text",
     "bvh_timing",
     "follow_csv",
@@ -61,6 +62,7 @@ __all__ = [
     "reading",
     "replacing",
     "safe_name",
+    "split_performers",
     "to_csv",
     "to_json",
     "video_take",

@@ -194,7 +194,9 @@ def _first_frame(lines: list[str], layout: _Layout, columns: list[int]) -> int |
             first = None
             continue
         first = index if first is None else first
-        if 2 * len(layout.numeric(line) & set(columns)) > len(columns):
+        numeric = layout.numeric(line) & set(columns)
+        # A header's row of marker numbers, as Motive writes, has no frame number or time.
+        if 2 * len(numeric) > len(columns) and (columns[0] in numeric or index > first + 1):
             break
     return first
 

@@ -33,9 +33,9 @@ def reading(path: Path) -> Iterator[None]:
         raise TakecutError(f"{path.name}: too large for the memory that is free") from None
 
 
-def open_text(path: Path) -> TextIO:
+def open_text(path: Path, errors: str = "replace") -> TextIO:
     """Open UTF-8 with any line ending. A stray byte in a name must not cost the user the take."""
-    return path.open(encoding="utf-8-sig", errors="replace")
+    return path.open(encoding="utf-8-sig", errors=errors)
 
 
 def read_with(parse: Callable[[str], Parsed], path: str | os.PathLike[str]) -> Parsed:

@@ -56,6 +56,7 @@ def to_json(segmentation: Segmentation) -> str:
         "format": FORMAT,
         "version": VERSION,
         "take": s.take,
+        "performer": s.performer,
         "fps": float(s.fps),
         "fps_guessed": bool(s.fps_guessed),
         "method": s.method,
@@ -86,6 +87,7 @@ def from_json(text: str) -> Segmentation:
             raise ValueError
         return Segmentation(
             take=str(document["take"]),
+            performer=int(document.get("performer", 1)),
             fps=float(document["fps"]),
             actions=levels.actions,
             moves=levels.moves,

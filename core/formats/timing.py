@@ -13,11 +13,14 @@ MOST_LOST = 0.25
 """The share of its frames that a file may lack and still be mended."""
 
 _ROWS_TO_JUDGE = 30
+_MOST_JITTER = 5
+"""In typical steps. A longer step is a pause in the recording."""
 _COUNTER = re.compile(r"(frames?|samples?|index|row)[ _]?(#|no\.?|num(ber)?|id|index)?|#", re.I)
 _TIME = re.compile(
-    r"(time|timestamp|t|(?=sec|ms))[ _]*[(\[]?(?P<unit>|s|secs?|seconds|ms)[)\]]?", re.I
+    r"(time|timestamp|t|(?=sec|ms))[ _]*[(\[]?(?P<unit>|secs?|seconds|[muµn]?s)[)\]]?", re.I
 )
-_TIME_UNIT = re.compile(r".*[(\[](?P<unit>m?s)[)\]]")  # "Zeit (s)", in any language
+_TIME_UNIT = re.compile(r".*[(\[](?P<unit>[muµn]?s)[)\]]")  # "Zeit (s)", in any language
+_PER_SECOND = {"ms": 1e3, "us": 1e6, "µs": 1e6, "ns": 1e9}
 
 
 def rate_of(frame_seconds: float) -> float:
@@ -44,8 +47,9 @@ class Clock:
 def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock | None:
     """Read a table's column as times or frame numbers, if it is that.
 
-    Its name tells. Failing that, it tells by rising in a straight line or, if it is `leading`, in
-    even steps with some left out. Times that do not rise are refused if they are `needed`.
+    Its name tells. Failing that, it tells by rising in a straight line, by rising with jitter or,
+    if it is `leading`, in even steps with some left out. Times that do not rise are refused if
+    they are `needed`.
     """
     time = _TIME.fullmatch(name)
     named = bool(time or _COUNTER.fullmatch(name))
@@ -60,6 +64,8 @@ def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock
     typical = np.quantile(gaps, 0.5, method="lower")
     steady = np.quantile(np.abs(gaps - typical), 0.9) < 0.15 * typical
     pace = _pace(rows, known) if named or steady or len(rows) >= _ROWS_TO_JUDGE else 0
+    if not (pace or steady) and len(rows) >= _ROWS_TO_JUDGE and _jitters(gaps, float(typical)):
+        pace = float(gaps.mean())
     frames: Ints
     if pace and not steady and gaps.min() >= 0:
         # Times that are coarsely rounded, or that jitter, hide no dropped frames.
@@ -84,7 +90,7 @@ def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock
     # With no unit, steps of 1 or more may be frames, milliseconds or seconds.
     if not time or (typical >= 1 and not time["unit"]):
         return Clock(frames, 0)
-    return Clock(frames, span / 1000 if time["unit"].lower() == "ms" else span)
+    return Clock(frames, span / _PER_SECOND.get(time["unit"].lower(), 1))
 
 
 def _pace(rows: Ints, times: Floats) -> float:
@@ -92,6 +98,14 @@ def _pace(rows: Ints, times: Floats) -> float:
     across, up = rows - rows.mean(), times - times.mean()
     slope = float(across @ up / (across @ across))
     return slope if np.abs(up - slope * across).max() < 1.5 * slope else 0
+
+
+def _jitters(gaps: Floats, typical: float) -> bool:
+    """Whether a column always rises, by steps that are neither smooth nor a number of frames."""
+    if gaps.min() <= 0 or gaps.max() > _MOST_JITTER * typical:
+        return False
+    off_frame = np.abs(gaps / typical - np.round(gaps / typical))
+    return bool(np.diff(gaps).std() > gaps.std() and np.quantile(off_frame, 0.9) > 0.15)
 
 
 def _frames_at(times: Floats, step: float) -> Ints:

@@ -1,6 +1,7 @@
 """A video file as a take: decoded by PyAV, one small grey frame at a time."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,13 +15,14 @@ from .files import reading
 
 if TYPE_CHECKING:
     from av.container import InputContainer
+    from av.video.frame import VideoFrame
 
 # FFmpeg goes by a file's content, and some kinds, such as playlists, make it open other files.
 _CONTAINERS = {"format_whitelist": "mov,avi,matroska"}
 
 
 def read_video(path: Path, progress: Progress = ignore) -> Take:
-    """Return a series at the video's rate, with one row of visual words for each frame."""
+    """Return a series at the video's mean rate, with one row of visual words for each frame."""
     with reading(path):
         try:
             import av
@@ -70,7 +72,20 @@ def _grey_frames(container: "InputContainer", fps: float, progress: Progress) ->
     stream.thread_type = "AUTO"
     expected = stream.frames or round((container.duration or 0) / 1e6 * fps)
     scaler, size = VideoReformatter(), None
-    for number, frame in enumerate(container.decode(stream)):
+    for number, frame in enumerate(_evenly(container.decode(stream), fps)):
         progress(min(number / expected, 1.0) if expected else 0.0)
         size = size or frame_size(expected, frame.width, frame.height)
         yield scaler.reformat(frame, *size, "gray", interpolation="AREA").to_ndarray()
+
+
+def _evenly(frames: "Iterator[VideoFrame]", fps: float) -> "Iterator[VideoFrame]":
+    """Yield the frame that shows at each tick of `fps`, since a phone's frames come unevenly."""
+    if (shown := next(frames, None)) is None:
+        return
+    start, ticks = shown.time or 0, 0
+    for frame in frames:
+        due = ticks + 1 if frame.pts is None else round((frame.time - start) * fps)
+        check_size(due, WORDS)
+        yield from repeat(shown, due - ticks)
+        shown, ticks = frame, max(due, ticks)
+    yield shown

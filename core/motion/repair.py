@@ -19,6 +19,8 @@ _SPIKE_RATIO = 6.0
 """A spike's leap is this many times the frame-to-frame steps round it..."""
 _SPIKE_SHARE = 0.05
 """...and at least this share of the extent of the body, or of the series' range."""
+_COLUMN_RATIO = 10.0
+"""No column of a series counts for more than this many times the median one."""
 _CONTEXT_FRAMES = 6
 _BLOCK_FRAMES = 2048
 
@@ -41,11 +43,12 @@ def repaired(take: Take, first_frame: int = 0) -> Take:
             joints[:, joint] = joints[:, max(take.parents[joint], 0)]  # never seen
         notes.append(f"Bridged missing values in {_listed(lost.max(axis=1), first_frame)}.")
     if take.frames > _CONTEXT_FRAMES + 1:
-        least = _SPIKE_SHARE * _extent(flat.reshape(take.values.shape))
-        steps = _steps(flat)
+        judged = flat if take.has_skeleton else _evened(flat)
+        least = _SPIKE_SHARE * _extent(judged.reshape(take.values.shape))
+        steps = _steps(judged)
         leaps = _leaps(steps, least)
-        spikes = _spikes(flat, steps, leaps)
-        leading = np.arange(take.frames) < _reference_frames(flat, leaps, spikes, least)
+        spikes = _spikes(judged, steps, leaps)
+        leading = np.arange(take.frames) < _reference_frames(judged, leaps, spikes, least)
         for faulty, note in (
             (leading, "Ignored a leading reference pose"),
             (spikes, SPIKES_NOTE),
@@ -106,6 +109,16 @@ def _lost(take: Take) -> Bools | None:
     if lost.all():
         raise TakecutError("every value in the take is missing")
     return lost if lost.any() else None
+
+
+def _evened(series: Floats) -> Floats:
+    """Shrink the columns whose unit makes them dwarf the others, and so hide their faults."""
+    spreads = np.subtract(*np.quantile(series[:: max(1, len(series) // 200)], [0.95, 0.05], axis=0))
+    varying = spreads[spreads > 0]
+    if not len(varying):
+        return series
+    largest = _COLUMN_RATIO * np.quantile(varying, 0.5, method="lower")
+    return np.asarray(series / np.maximum(spreads / largest, 1))
 
 
 def _extent(values: Floats) -> float:

@@ -2,17 +2,27 @@
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Bools, Floats
 
 _MOST_EXACT_COLUMNS = 300
+_ROUNDING = 2e-7
 
 
 def weighed_alike(series: Floats) -> Floats:
     """Give the columns mean 0 and variance 1, since their units may differ. Constant ones go."""
-    ranges = np.ptp(series, axis=0)
-    varying = series[:, ranges > 1e-7 * ranges.max()]  # the rest is rounding
+    varying = series[:, _varies(series)]
     centred = varying - varying.mean(axis=0, dtype=np.float64)
     return np.asarray(centred / centred.std(axis=0))
+
+
+def _varies(series: Floats) -> Bools:
+    """Tell which columns hold more than rounding. A tiny one does if it is smooth."""
+    ranges = np.ptp(series, axis=0)
+    varies: Bools = ranges > _ROUNDING * np.abs(series).max(axis=0)
+    for column in np.flatnonzero(varies & (ranges < _ROUNDING * ranges.max())):
+        values = series[:, column].astype(np.float64)
+        varies[column] = np.diff(values).std() < values.std()  # noise has 1.4 times as much
+    return varies
 
 
 def principal_axes(centred: Floats, count: int) -> Floats:

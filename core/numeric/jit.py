@@ -13,6 +13,8 @@ from zlib import crc32
 
 import numba
 
+from .kernel_cache import CheckedCache
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # Not `fastmath=True`: that assumes no infinities, and log-probabilities have them.
@@ -30,8 +32,9 @@ def kernel(function: Function) -> Function:
     if folder := os.environ.get("TAKECUT_CACHE"):
         config.CACHE_DIR = _cache_folder(folder)
     try:
-        compiled = numba.njit(nogil=True, cache=True, fastmath=_FAST_MATH, error_model="numpy")
-        return cast(Function, compiled(function))
+        compiled: Any = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+        compiled._cache = CheckedCache(function)  # What `cache=True` does, with our class.
+        return cast(Function, compiled)
     finally:
         config.CACHE_DIR = usual
 

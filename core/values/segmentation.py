@@ -42,6 +42,7 @@ class Segmentation:
         repairs: What was mended in the take, a sentence each.
         joins: Where the take breaks between clips, or is frozen.
         corrections: What the user decided. `actions` and `moves` already follow it.
+        performer: Whose take this is, from 1, where a file holds several.
     """
 
     take: str
@@ -57,6 +58,7 @@ class Segmentation:
     repairs: tuple[str, ...] = ()
     joins: Joins = Joins()
     corrections: Corrections = field(default=Corrections(), repr=False)
+    performer: int = 1
 
     def __post_init__(self) -> None:
         for segments in (self.actions, self.moves):

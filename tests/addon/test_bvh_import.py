@@ -79,3 +79,20 @@ def test_a_quote_in_a_name_leaves_its_bone_moving(scene):
     joints = (replace(SAMPLE.joints[0], name='the"hips'), *SAMPLE.joints[1:])
     rig = import_bvh(replace(SAMPLE, joints=joints), scene).armature
     assert np.ptp(scenes.poses(rig, [1, 100])[:, 0], axis=0).max() > 1
+
+
+def test_two_performers_in_one_file_become_two_takes(tmp_path):
+    first, second = scenes.SAMPLE, replace(scenes.SAMPLE, values=scenes.SAMPLE.values[::-1])
+    count = len(first.joints)
+    more = (replace(j, parent=j.parent + count * (j.parent >= 0)) for j in second.joints)
+    values = np.hstack([first.values, second.values])
+    path = scenes.write_bvh(
+        tmp_path / "duo.bvh", replace(first, joints=(*first.joints, *more), values=values)
+    )
+    path.write_bytes(path.read_bytes().replace(b"Neck", "Hälschen".encode("cp1252")))
+    bpy.ops.takecut.import_and_segment(filepath=str(path))
+    for name, alone in (("duo", first), ("duo-2", second)):
+        rig = bpy.data.objects[name]
+        assert "Hälschen" in rig.data.bones and scenes.store.load(scenes.source.find_source(rig))
+        z_up = alone.take().values[..., [0, 2, 1]] * [1, -1, 1]
+        np.testing.assert_allclose(scenes.read(rig).take.values, z_up, atol=1e-4)

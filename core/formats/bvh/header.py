@@ -103,7 +103,7 @@ def _hierarchy(statements: Iterator[_Statement]) -> tuple[Joint, ...]:
             if next(statements, statement).keyword != "{":
                 raise statement.error("an opening brace is missing after")
             name = "" if keyword == "endsite" else statement.rest or "joint"
-            joints.append(Joint(name, inside[-1] if inside else -1))
+            joints.append(_named(name, inside[-1] if inside else -1))
             inside.append(len(joints) - 1)
             check_size(0, len(joints))
             if len(inside) > MAX_DEPTH:
@@ -118,6 +118,14 @@ def _hierarchy(statements: Iterator[_Statement]) -> tuple[Joint, ...]:
         else:
             raise statement.error("out of place in a BVH hierarchy")
     raise TakecutError("has no frames: the file ends before its MOTION section")
+
+
+def _named(name: str, parent: int) -> Joint:
+    """Keep the bytes of a name that is not UTF-8, and show them as Windows would."""
+    written = name.encode(errors="surrogateescape")
+    if written == name.encode(errors="replace"):
+        return Joint(name, parent)
+    return Joint(written.decode("cp1252", errors="replace"), parent, written=written)
 
 
 def _channels(statement: _Statement) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ def read_bvh(
 ) -> Bvh:
     """Read a BVH file. `fps` replaces its Frame Time."""
     path = Path(path)
-    with reading(path), open_text(path) as file:
+    with reading(path), open_text(path, errors="surrogateescape") as file:
         header = read_header(file)
         fps = fps or _rate(header)
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)

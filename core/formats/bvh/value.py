@@ -25,12 +25,17 @@ _FEWEST_FRAMES_AT_ONCE = 512  # with fewer, numpy's calls cost more than their a
 
 @dataclass(frozen=True)
 class Joint:
-    """A ROOT, a JOINT or, named "", an End Site. Position channels replace the offset."""
+    """A ROOT, a JOINT or, named "", an End Site. Position channels replace the offset.
+
+    Attributes:
+        written: The name's bytes in the file, if they are not UTF-8.
+    """
 
     name: str
     parent: int
     offset: tuple[float, ...] = (0.0, 0.0, 0.0)
     channels: tuple[str, ...] = ()
+    written: bytes = b""
 
     @property
     def order(self) -> str:

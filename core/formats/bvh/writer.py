@@ -1,6 +1,7 @@
 """Writing a BVH file in the strict form that every importer takes, Blender's included."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -20,6 +21,15 @@ def bvh_text(bvh: Bvh) -> str:
     for rows in np.split(bvh.values, range(_ROWS_AT_ONCE, bvh.frames, _ROWS_AT_ONCE)):
         parts.append(format_lines(np.insert(rows, gaps, 0, axis=1) if gaps else rows))
     return "".join(parts)
+
+
+def bvh_bytes(bvh: Bvh) -> bytes:
+    """Return the file with each joint's name as it was read, so that it binds to the same rig."""
+    joints = (
+        replace(joint, name=joint.written.decode(errors="surrogateescape") or joint.name)
+        for joint in bvh.joints
+    )
+    return bvh_text(replace(bvh, joints=tuple(joints))).encode(errors="surrogateescape")
 
 
 def _hierarchy(joints: tuple[Joint, ...]) -> Iterator[str]:

@@ -268,3 +268,12 @@ def test_a_version_1_record_still_says_which_files_are_takecuts(tmp_path, out, r
     [outcome] = run(*write_takes(tmp_path, "a.bvh"), settings=Settings(level="moves"))
     assert (outcome.source.name, outcome.error) == ("a", "")
     assert len(read_labels(out / "a.csv")) == len(read_result(out / "a.json").moves)
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Hälschen", "cp1252"), ("左腕", "shift_jis")])
+def test_split_clips_keep_joint_names_that_are_not_utf_8(name, encoding, tmp_path):
+    [path] = write_takes(tmp_path, "a.bvh")
+    path.write_bytes(path.read_bytes().replace(b"Neck", name.encode(encoding)))
+    run_batch([path], Plan(tmp_path / "out", exports=(SplitBvh(ClipSettings()),), report=True))
+    clips = list(tmp_path.glob("out/clips/a/*.bvh"))
+    assert clips and all(f"JOINT {name}\n".encode(encoding) in clip.read_bytes() for clip in clips)

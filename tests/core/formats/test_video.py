@@ -35,6 +35,16 @@ def test_a_video_is_a_take_that_any_method_cuts(film):
         assert score.found <= 3
 
 
+@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
+def test_a_video_at_a_variable_rate_is_cut_at_the_right_times(suffix, tmp_path):
+    frames, truth = films.puppet([("squat", 7.0), ("run", 7.0)], fps=50)
+    [cut] = truth.cuts
+    kept = [*range(0, cut, 4), *range(cut, truth.end)]
+    found = takecut.segment(films.write(tmp_path / f"phone.{suffix}", frames, 50, kept))
+    assert found.end / found.fps == pytest.approx(14, abs=0.1)
+    assert min(abs(frame / found.fps - 7) for frame in found.cuts) < 0.6
+
+
 def test_reading_can_be_cancelled(film):
     def cancel(done):
         if done > 0.1:

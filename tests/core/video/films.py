@@ -36,14 +36,17 @@ def puppet(script, fps=25, seed=0):
     return list(noisy(frames)), truth
 
 
-def write(path, frames, fps=25):
+def write(path, frames, fps=25, kept=None):
+    """`kept` are the numbers of the frames to write, each at its own time."""
     import av
 
     with av.open(path, "w") as container:
         stream = container.add_stream("mpeg4", fps)
         stream.height, stream.width = frames[0].shape
         stream.bit_rate = 2_000_000
-        for frame in frames:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "gray")))
+        for number in kept or range(len(frames)):
+            frame = av.VideoFrame.from_ndarray(frames[number], "gray")
+            frame.pts = number
+            container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
