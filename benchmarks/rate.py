@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from labelled import DATA, show
+from labelled import show
+from measure import DATA
 
 from takecut.formats import read_take
 from takecut.motion.features import Motion
