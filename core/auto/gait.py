@@ -1,8 +1,9 @@
 """Where the body walks or runs, the feet decide the cuts, at both levels."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -35,11 +36,10 @@ def gait_actions(motion: Motion, actions: Tiling) -> Tiling:
         travelling[bout[0].start : bout[-1].end] = True
     is_gait = np.bincount(found, travelling) > _MOSTLY * np.bincount(found)
     numbers: dict[_Class, int] = {}
-    for bout in bouts:
-        for start, end, (label, kind) in _parts(bout, found, is_gait, shortest):
-            if kind:
-                label = numbers.setdefault((label, kind), len(is_gait) + len(numbers))
-            classes[start:end] = label
+    for start, end, (label, kind) in _parts(bouts, found, is_gait, shortest):
+        if kind:
+            label = numbers.setdefault((label, kind), len(is_gait) + len(numbers))
+        classes[start:end] = label
 
     # What is left of an action beside a bout joins it, if that is a sliver or the gait's own pause.
     breaks = {0, *motion.joins.cuts, motion.frames}
@@ -66,25 +66,31 @@ def gait_actions(motion: Motion, actions: Tiling) -> Tiling:
 
 
 def _parts(
-    bout: Sequence[GaitMove], classes: Ints, is_gait: Bools, shortest: float
-) -> list[tuple[int, int, _Class]]:
-    """Return the frames and the class of each lasting part of a bout."""
-    parts: list[tuple[int, int, _Class]] = []
-    for move in bout:
-        label = int(np.bincount(classes[move.start : move.end]).argmax())
-        if not (
-            move.kind.event and is_gait[label]
-        ):  # such an event goes with the strides beside it
-            key = label, (move.kind if is_gait[label] else None)
-            start = parts.pop()[0] if parts and parts[-1][2] == key else move.start
-            parts.append((start, move.end, key))
-    lasting = [part for part in parts if part[1] - part[0] >= shortest]
-    if not lasting:
-        label = int(np.bincount(classes[bout[0].start : bout[-1].end]).argmax())
-        longest = max(bout, key=lambda move: (not move.kind.event, move.end - move.start))
-        lasting = [(0, 0, (label, steady(longest.kind) if is_gait[label] else None))]
-    edges = [bout[0].start, *(start for start, _, _ in lasting[1:]), bout[-1].end]
-    return [(*span, key) for span, (_, _, key) in zip(pairwise(edges), lasting, strict=True)]
+    bouts: list[list[GaitMove]], classes: Ints, is_gait: Bools, shortest: float
+) -> Iterator[tuple[int, int, _Class]]:
+    """Yield the frames and the class of each lasting part of each bout."""
+
+    def label_of(first: GaitMove, last: GaitMove) -> int:
+        return int(np.bincount(classes[first.start : last.end]).argmax())
+
+    def class_of(move: GaitMove) -> _Class:
+        label = label_of(move, move)
+        return label, steady(move.kind) if is_gait[label] else None
+
+    counts = Counter(class_of(move) for bout in bouts for move in bout)
+    usual = {kind: label for (label, kind), _ in reversed(counts.most_common())}
+    for bout in bouts:
+        # An event goes with the strides beside it, unless it is part of another kind of action.
+        deciding = (move for move in bout if not (move.kind.event and class_of(move)[1]))
+        runs = ((key, list(run)) for key, run in groupby(deciding, class_of))
+        parts = [(run[0].start, key) for key, run in runs if run[-1].end - run[0].start >= shortest]
+        if not parts:  # too brief to show a style of its own
+            label = label_of(bout[0], bout[-1])
+            kind = steady(max(bout, key=lambda m: (not m.kind.event, m.end - m.start)).kind)
+            parts = [(0, (usual.get(kind, label), kind) if is_gait[label] else (label, None))]
+        edges = [bout[0].start, *(start for start, _ in parts[1:]), bout[-1].end]
+        for (start, end), (_, key) in zip(pairwise(edges), parts, strict=True):
+            yield start, end, key
 
 
 def gait_moves(

@@ -1,5 +1,7 @@
 """Steps between two frames that continue neither the motion before them nor the motion after."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
@@ -13,32 +15,56 @@ _SMALLEST, _SURE_SIZE, _TELEPORT = 0.008, 0.15, 0.5
 """In leg lengths: the least that is a jump; that is one in any take; that is one on its own."""
 _SUDDEN = 6.5
 """A jump is this many times the changes of step around it."""
+_MOST_OF_A_STEP = 0.7
+"""A faint jump is this share of its step. An impact mostly continues the motion before it."""
+_SEVERAL = 3
 _BEND_RADIANS = 0.005
 _BENDING_SHARE = 0.4
 """At a join, this share of the body's joints change their angle at once. A glitch moves one limb,
 or turns the whole body rigidly."""
 
 
-def find_jumps(take: Take, body: Body, poses: Poses) -> tuple[list[int], list[int]]:
-    """Return the frames reached by a jump, and those of them that cannot be a capture glitch."""
+class Jumps(NamedTuple):
+    """Frames, by the strength of the evidence. Each list holds those before it.
+
+    Attributes:
+        sure: No capture glitch looks like these.
+        likely: Joins, if the take is known to be made of clips.
+        faint: Joins only with further evidence.
+    """
+
+    sure: list[int]
+    likely: list[int]
+    faint: list[int]
+
+
+def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
+    """Return the frames that are reached by a jump."""
     changes = lengths(np.diff(poses.points, 2, axis=0))  # changes[i] is at frame i + 1
     frames = np.arange(_REACH + 1, len(poses) - _REACH)
     entering = np.minimum(changes[frames - 2], changes[frames - 1])
     around = sum(changes[frames + offset] for offset in (-4, -3, 0, 1)) / 4
     frames = frames[entering > np.maximum(around, _SMALLEST)]
     if not len(frames):
-        return [], []
+        return Jumps([], [], [])
     window = frames[:, None] + np.arange(-_REACH - 1, _REACH + 1)
     size, roughness = _jump(poses.points[window])
-    hips, _ = _jump(take.values[window, body.root] / body.size)
+    hips, _ = _jump(take.values[window, body.root] / poses.size)
     bend, bend_roughness = _jump(_angles(take, poses.joints, window)[..., None])
     bending = (bend > _SUDDEN / 2 * bend_roughness + _BEND_RADIANS) @ poses.weights > _BENDING_SHARE
     sudden = size > _SUDDEN * roughness
     sure = sudden & (size > _SURE_SIZE) & (bending | (hips > _TELEPORT))
+    # A fish hardly bends. But no capture has several clean jumps of most of the body.
+    each, _ = _jump(poses.points[window].reshape(*window.shape, -1, 3))
+    most = (each > _SMALLEST * np.sqrt(poses.weights)) @ poses.weights > 1 - _BENDING_SHARE
+    clean = most & (size > np.maximum(_SURE_SIZE, _SUDDEN**2 / 2 * roughness))
+    sure |= clean & (clean.sum() >= _SEVERAL)
     likely = (size > _SMALLEST) & (sudden | (bending & (size > _SUDDEN / 4 * roughness)))
     if likely.sum() > 2.5 * sure.sum():  # the take has glitches, so it takes more to be sure
         sure &= size > 2 * _SURE_SIZE
-    return frames[likely].tolist(), frames[sure].tolist()
+    least = np.maximum(roughness, _MOST_OF_A_STEP * poses.steps[frames]).clip(2 * _SMALLEST)
+    faint = likely | (size > least)
+    return Jumps(*(frames[chosen].tolist() for chosen in (sure, likely, faint)))
 
 
 def _jump(windows: Floats) -> tuple[Floats, Floats]:

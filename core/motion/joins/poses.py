@@ -10,6 +10,8 @@ from ...values.take import Take
 from ..body import Body
 
 _MOST_JOINTS = 32
+_LEG_IN_RADII = 1.6
+"""A person's leg, over the root mean square distance of their joints from their centre."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +22,13 @@ class Poses:
         points: (frames, joints * 3). A distance is the weighted root mean square over the joints.
         joints: The heaviest joints of the body.
         weights: Their shares, which sum to 1.
+        size: The leg of a person as bulky as this body, which a snake or a cartoon also has.
     """
 
     points: Floats
     joints: Ints
     weights: Floats
+    size: float
     fps: float
 
     @classmethod
@@ -33,9 +37,12 @@ class Poses:
         joints = np.argsort(-body.weights, kind="stable")[:_MOST_JOINTS]
         joints = joints[body.weights[joints] > 0]
         weights = body.weights[joints] / body.weights[joints].sum()
+        some = take.values[:: max(1, take.frames // 200), joints]
+        radii = np.sqrt(np.square(some - (weights @ some)[:, None]).sum(axis=2) @ weights)
+        size = _LEG_IN_RADII * float(np.median(radii)) or body.size
         points = take.values.take(joints, axis=1).reshape(take.frames, -1)
-        points *= np.repeat(np.sqrt(weights) / body.size, 3).astype(np.float32)
-        return cls(points, joints, weights, take.fps)
+        points *= np.repeat(np.sqrt(weights) / size, 3).astype(np.float32)
+        return cls(points, joints, weights, size, take.fps)
 
     def __len__(self) -> int:
         return len(self.points)

@@ -21,10 +21,11 @@ _SPLINE = 0.05
 """At that rate, a keyed curve's third difference is under this share of its step."""
 
 
-def shared_pose_joins(poses: Poses, cuts: list[int]) -> list[int]:
+def shared_pose_joins(poses: Poses, cuts: list[int], faint: list[int]) -> list[int]:
     """Add to a timeline's cuts those where one clip ends in the pose that the next starts from.
 
-    Such a rest pose is also the first or last pose of other clips, which gives it away.
+    Such a rest pose is also the first or last pose of other clips, which gives it away. So does
+    a `faint` jump between two poses that are near one.
     """
     spans = np.array(list(pairwise([0, *cuts, len(poses)])))
     margin = round(_SHORTEST_SECONDS * poses.fps)
@@ -32,10 +33,15 @@ def shared_pose_joins(poses: Poses, cuts: list[int]) -> list[int]:
     for index, (start, end) in enumerate(spans.tolist()):
         known = spans[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1] - [0, 1]
         errors = np.min([poses.distances(slice(start, end), at) for at in known.ravel()], axis=0)
-        previous = start
+        inside = faint[bisect_left(faint, start + 1) : bisect_left(faint, end)]
+        candidates = [at for at in inside if errors[at - start - 1 : at - start + 1].min() < _NEAR]
         for first, last in spans_where(errors < _EXACT / 2).tolist():
             home = start + first + int(np.argmin(errors[first:last]))
             cut = _clip_start(poses, home, start + last)
+            if all(abs(cut - other) >= margin for other in candidates):
+                candidates.append(cut)
+        previous = start
+        for cut in sorted(candidates):
             if previous + margin <= cut <= end - margin and _separates(poses, previous, cut, end):
                 found.append(previous := cut)
     return sorted(found)
@@ -45,9 +51,11 @@ def _clip_start(poses: Poses, home: int, stop: int) -> int:
     """Return the first frame of the clip that leaves the rest pose at `home`, by `stop` at last."""
     errors = poses.distances(slice(home, stop), home)
     last = home + int(np.flatnonzero(errors < _EXACT / 80)[-1])
-    first, second = poses.steps.take([last + 1, last + 2], mode="clip")
-    # A motion's first step is between a third of its second (eased) and the same (linear).
-    return last if second / 4 < first < 1.5 * second else last + 1
+    first, second = np.diff(poses.points.take(last + np.arange(3), axis=0, mode="clip"), axis=0)
+    # A motion's first step is its second again if linear, and a third of it if eased.
+    along = first @ second / max(second @ second, 1e-20)
+    begun = 0.25 < along < 1.5 and lengths(first - along * second) < lengths(first) / 2
+    return last if begun else last + 1
 
 
 def _separates(poses: Poses, start: int, cut: int, end: int) -> bool:
@@ -94,7 +102,7 @@ def _resting_loops(poses: Poses) -> list[tuple[int, int]]:
         start = max(first - 1, 0)
         if loops and start < loops[-1][1] - reach:
             continue
-        if (end := _return_to(poses, start, min(start + longest, len(poses)))) is None:
+        if (end := _return_to(poses, start, start + longest, 1.5 * _EXACT)) is None:
             continue
         before, after = np.arange(-reach, 0), np.arange(reach)
         held = any(
@@ -118,12 +126,12 @@ def _gliding(poses: Poses) -> Bools:
     return np.pad(np.repeat(gliding, stride), (0, 3 * stride))[: len(poses)]
 
 
-def _return_to(poses: Poses, start: int, stop: int) -> int | None:
+def _return_to(poses: Poses, start: int, stop: int, within: float) -> int | None:
     """Return the frame that best repeats `start`, the first time that the body comes back."""
     stride = max(int(poses.fps / _SEARCH_RATE), 1)
     errors = poses.distances(slice(start, stop, stride), start)
     trips = np.cumsum(np.diff(errors > _AWAY, prepend=False))
-    back = np.flatnonzero((errors < 1.5 * _EXACT) & (trips > 0))
+    back = np.flatnonzero((errors < within) & (trips > 0))
     if not len(back):
         return None
     back = back[trips[back] == trips[back[0]]]
@@ -138,10 +146,10 @@ def _same(poses: Poses, frames: Ints, others: Ints) -> bool:
 
 def _opening_cycles(poses: Poses) -> list[int]:
     """Return where the timeline's first clip ends, if it comes back to its first frame."""
-    period = _return_to(poses, 0, round(_LONGEST_SECONDS * poses.fps))
+    period = _return_to(poses, 0, round(_LONGEST_SECONDS * poses.fps), _NEAR / 2)
     if period is None:
         return []
-    repeated = poses.distances(slice(None, None, period), 0) < 2 * _EXACT
+    repeated = poses.distances(slice(None, None, period), 0) < _NEAR / 2
     return [period * (int(np.argmin(np.append(repeated, False))) - 1) + 1]
 
 

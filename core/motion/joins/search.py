@@ -29,12 +29,12 @@ def find_joins(take: Take, body: Body) -> Joins:
         The breaks; all empty for a continuous recording.
     """
     poses = Poses.of(take, body)
-    jumps, sure = find_jumps(take, body, poses)
+    sure, jumps, faint = find_jumps(take, body, poses)
     frozen = find_frozen(poses, jumps)
     edges = {frame for span in frozen for frame in span}
     # A clip that stops dead and waits for the next looks just like a dropout.
     if len(set(sure) - edges) >= max(2, len(frozen)) and _are_clips(sure, poses):
-        cuts = shared_pose_joins(poses, jumps)
+        cuts = shared_pose_joins(poses, jumps, faint)
     elif frozen or not (cuts := looped_clips(poses, sure)):
         return Joins(tuple(sorted({*sure, *edges} - {0, take.frames})), tuple(frozen))
     longest = _LONGEST_CLIP_SECONDS * poses.fps

@@ -109,24 +109,27 @@ def _in_phase(bout: Bout, events: list[_Event]) -> list[_Event]:
     """Move each edge between an event and steady steps to a landing of the left foot.
 
     The event then meets the cycle where the cycle starts. It takes the odd step if it has room, and
-    else gives one up.
+    else gives one up. A lone step between two events is no stride, so that is always taken; the
+    last steps at the bout's edge may be all the stride there is, so those never are.
     """
+
+    def has_room(first: int, last: int) -> bool:
+        length = bout.seconds[last] - bout.seconds[first]
+        return last - first <= 2 or bool(length < _LONGEST_EVENT_SECONDS)
+
     count, left = len(bout), bout.steps.left
     placed: list[_Event] = []
     for index, event in enumerate(events):
         first, last = event.first, event.last
         before = placed[-1].last if placed else 0
         after = events[index + 1].first if index + 1 < len(events) else count
-
-        def has_room(first: int, last: int) -> bool:
-            length = bout.seconds[last] - bout.seconds[first]
-            return last - first <= 2 or bool(length < _LONGEST_EVENT_SECONDS)
-
-        # A lone step between two events is no stride; one at the bout's edge may be all there is.
-        if first > before and not left[first - 1] and first > 1:
-            first += -1 if has_room(first - 1, last) or first - before == 1 else 1
-        if last < after and not left[last - 1] and last < count - 1:
-            last += 1 if has_room(first, last + 1) or after - last == 1 else -1
+        if first > before and not left[first - 1]:
+            takes = (placed or first > 2) and (has_room(first - 1, last) or first - before == 1)
+            first += -1 if takes else int(last - first > 2)
+        if last < after and not left[last - 1]:
+            spare = after < count or count - last > 2
+            takes = spare and (has_room(first, last + 1) or after - last == 1)
+            last += 1 if takes else -int(last - first > 2)
         placed.append(replace(event, first=first, last=last))
     return placed
 

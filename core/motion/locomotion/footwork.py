@@ -25,11 +25,14 @@ def footwork(track: Track, steps: Steps, start: int, end: int) -> Kind | None:
     own = steps[slice(*np.searchsorted(middles, [start, end]))]
     if not len(own) or track.standing[start:end].min() < LEAST_STANDING:
         return None
-    calm = own.plain.all() and track.has_calm_hands(start, end)
+    calm = track.has_calm_hands(start, end)
     degrees = float(np.degrees(track.heading[end - 1] - track.heading[start]))
     if abs(degrees) > LEAST_TURN_DEGREES:
         on_the_spot = (
-            calm and len(own) > 1 and abs(track.place[end - 1] - track.place[start]) < _SPOT
+            calm
+            and own.plain.all()
+            and len(own) > 1
+            and abs(track.place[end - 1] - track.place[start]) < _SPOT
         )
         return turning(Kind("turn"), degrees) if on_the_spot else None
     # In a jump to the side the feet go together; in a sidestep each in turn takes the lead.
