@@ -57,7 +57,7 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     # A fish hardly bends. But no capture has several clean jumps of most of the body.
     each, _ = _jump(poses.points[window].reshape(*window.shape, -1, 3))
     most = (each > _SMALLEST * np.sqrt(poses.weights)) @ poses.weights > 1 - _BENDING_SHARE
-    clean = most & (size > np.maximum(_SURE_SIZE, _SUDDEN**2 / 2 * roughness))
+    clean = most & (size > np.maximum(_SURE_SIZE / 2, _SUDDEN**2 / 2 * roughness))
     sure |= clean & (clean.sum() >= _SEVERAL)
     likely = (size > _SMALLEST) & (sudden | (bending & (size > _SUDDEN / 4 * roughness)))
     if likely.sum() > 2.5 * sure.sum():  # the take has glitches, so it takes more to be sure

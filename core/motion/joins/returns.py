@@ -12,7 +12,7 @@ from .poses import Poses, lengths
 _EXACT, _NEAR, _AWAY = 0.008, 0.05, 0.3
 """In leg lengths: the same pose; one that has left it; the least that a whole clip moves."""
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 0.3, 20.0
-_GAP_SECONDS = 0.6
+_GAP_SECONDS = 0.75
 """The longest interpolation from one clip to the next."""
 _NEIGHBOURS = 16
 """How many clips on each side lend their end poses. A limit keeps the time linear."""
