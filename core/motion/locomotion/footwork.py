@@ -21,8 +21,7 @@ def footwork(track: Track, steps: Steps, start: int, end: int) -> Kind | None:
     advance = track.advance[end] - track.advance[start]
     if track.on_all_fours and np.quantile(track.speed[start:end], 0.2) > FASTEST_WALK:
         return Kind("run")  # the hind feet go together, so there are no steps
-    middles = steps.spans.mean(axis=1)
-    own = steps[slice(*np.searchsorted(middles, [start, end]))]
+    own = steps[slice(*np.searchsorted(steps.middles, [start, end]))]
     if not len(own) or track.standing[start:end].min() < LEAST_STANDING:
         return None
     calm = track.has_calm_hands(start, end)

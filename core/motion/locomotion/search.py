@@ -69,6 +69,16 @@ class Locomotion:
             >>> str(motion.locomotion.kind_of(40, 85))  # doctest: +SKIP
             'walk turn left 90'
         """
+        # Each value of Detail asks about much the same spans.
+        if (key := (start, end, events)) not in self._kinds:
+            self._kinds[key] = self._kind_of(*key)
+        return self._kinds[key]
+
+    @cached_property
+    def _kinds(self) -> dict[tuple[int, int, bool], Kind | None]:
+        return {}
+
+    def _kind_of(self, start: int, end: int, events: bool) -> Kind | None:
         frames = self.frames_by_kind(start, end)
         if frames.total() >= _MOSTLY * (end - start):
             kind, count = frames.most_common(1)[0]

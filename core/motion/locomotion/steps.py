@@ -60,6 +60,11 @@ class Steps:
         """(steps,) whether the left foot swings."""
         return self.leads > 0
 
+    @cached_property
+    def middles(self) -> Floats:
+        """(steps,) the middle frame of each swing."""
+        return np.asarray(self.spans.mean(axis=1))
+
     @property
     def bounds(self) -> Ints:
         """(steps + 1,) the frames between the steps: half way from each swing to the next."""
