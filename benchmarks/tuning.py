@@ -12,14 +12,14 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from labelled import action_scores, move_ious, show, takes
+from labelled import action_scores, show, takes
 
 import takecut
 from takecut import Segmentation
-from takecut.auto import actions, moves, rests
+from takecut.auto import actions, rests
 from takecut.grouping import features, gaussians, merging
 
-MODULES = (actions, features, gaussians, merging, moves, rests)
+MODULES = (actions, features, gaussians, merging, rests)
 ACTION_CONSTANTS = {
     "CLASS_COST": (11.5, 13, 16, 18),
     "STARTING_SECONDS": ((1.7, 2.3), (2.0, 3.0)),
@@ -28,15 +28,6 @@ ACTION_CONSTANTS = {
     "SHARED_VARIANCE": (0.04, 0.09),
     "DIMENSIONS": (12, 20),
     "VELOCITY_WEIGHT": (0.35, 0.7),
-    "REST_WEIGHT": (2, 7),
-}
-MOVE_CONSTANTS = {
-    "GESTURE_SECONDS": (1.2, 1.5),
-    "STRICTNESS": (0.6, 1.2),
-    "BONUS": (0.3, 0.7),
-    "POSE_WEIGHT": (1.2, 2.3),
-    "CONTEXT_SECONDS": (2, 5),
-    "HOLD_DROP": (0.3, 0.5),
     "REST_WEIGHT": (2, 7),
 }
 Scorer = Callable[[Path, Segmentation], list[float]]
@@ -75,23 +66,5 @@ def tune_actions() -> None:
     show("LEAVE ONE OUT: Hamming, ARI, F 1 s, F 0.5 s", *held_out.mean(axis=0))
 
 
-def tune_moves() -> None:
-    def total_and_count(path: Path, found: Segmentation) -> list[float]:
-        ious = move_ious(path, found.moves)
-        return [ious.sum(), len(ious)]
-
-    def by_folder(rows: np.ndarray) -> np.ndarray:
-        sums = np.stack([part.sum(axis=-2) for part in np.split(rows, [len(takes("moves"))], -2)])
-        return sums[..., 0] / sums[..., 1]
-
-    table = []
-    for name in variants(MOVE_CONSTANTS):
-        table.append(scored(["moves", "moves-kinect"], total_and_count))
-        show(f"{name}: IoU on moves, moves-kinect", *by_folder(np.array(table[-1])))
-    held_out = left_out(np.array(table), lambda rest: by_folder(rest).sum(axis=0))
-    show("LEAVE ONE OUT: IoU on moves, moves-kinect", *by_folder(held_out))
-
-
 if __name__ == "__main__":
     tune_actions()
-    tune_moves()

@@ -16,8 +16,8 @@ from ..numeric.smoothing import at_bounds, between_samples, smoothed
 from ..numeric.spans import spans_where
 from ..values.draft import Tiling
 from ..values.progress import Progress
-from .partition import LengthPrior, partition
 from .period import find_period
+from .search import Spans, best_tiling
 
 LEAST_MATCH = 0.5
 """A cycle is at least this like its class's usual one, where 1 is the same and 0 unrelated."""
@@ -40,10 +40,10 @@ _WALKING_SPEED = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Cycles:
-    """Whole cycles in a row: the frames between them, and the confidence in each of those cuts."""
+    """Whole cycles in a row: the frames between them, and how like the usual one each is."""
 
     bounds: Ints
-    confidence: Floats
+    matches: Floats
 
 
 def find_cycles(motion: Motion, actions: Tiling, seed: int, progress: Progress) -> list[Cycles]:
@@ -84,17 +84,14 @@ def _cycles_of_class(
         # An action that starts or ends at rest has no peak there, yet a cycle does.
         ends = [e for e in (action.start, action.stop) if (np.abs(cuts - e) > period / 2).all()]
         for run, match in _regular_runs(state, basis, np.sort(np.append(cuts, ends)), period):
-            yield Cycles(motion.frames_at(run), at_bounds(match))
+            yield Cycles(motion.frames_at(run), match)
 
 
 def _fitted_cuts(
     sequences: list[Floats], phases: list[Floats], periods: list[float], seed: int
 ) -> Iterator[Floats]:
     """Fit one class of GP-HSMM, starting from the peaks of the phase, and yield each one's cuts."""
-    peaks = [
-        partition(phase, LengthPrior(period, _STRICTNESS, open_ends=True))[0].tolist()
-        for phase, period in zip(phases, periods, strict=True)
-    ]
+    peaks = list(map(_peaks, phases, periods))
     lengths = (
         int(min(periods) / MOST_STRETCH),
         median(periods),
@@ -107,6 +104,16 @@ def _fitted_cuts(
     )
     for phase, segments in zip(phases, fit.segments, strict=True):
         yield between_samples(phase, np.array([one.start for one in segments[1:]], dtype=int))
+
+
+def _peaks(phase: Floats, period: float) -> list[int]:
+    """Return both ends, and high places of the phase that lie about a period apart."""
+    lengths, starts = np.arange(max(2, int(3 * period)) + 1), np.arange(len(phase))[:, None]
+    stretch = np.log(lengths.clip(1) / period)
+    cut_off = (starts == 0) | (starts + lengths == len(phase) - 1)
+    scores = phase[:, None] - _STRICTNESS * np.where(cut_off, stretch.clip(0), stretch) ** 2
+    no_holds = np.full((2, len(phase)), -np.inf)
+    return list(best_tiling(Spans(scores.astype(np.float32), no_holds))[0].tolist())
 
 
 def _phase_axis(motion: Motion, swing: Floats, inside: Ints, period: float) -> Floats | None:

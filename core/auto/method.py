@@ -10,7 +10,8 @@ from ..values.settings import Settings
 from .actions import find_actions
 from .cycles import find_cycles
 from .gait import gait_actions, gait_moves
-from .moves import MoveFinder
+from .levels import coarser, finer, following, inside, lengthened
+from .moves import find_moves
 from .rests import Rests
 from .stillness import Stillness
 
@@ -31,10 +32,15 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
     if settings.classes is None:
         actions = {detail: clips_apart(motion.joins, found) for detail, found in actions.items()}
     cycles = find_cycles(motion, actions[0], settings.seed, part(progress, 0.7, 0.85))
-    finder = MoveFinder(motion, rests, cycles, min_seconds if settings.level == "moves" else None)
+    shortest = min_seconds if settings.level == "moves" else None
+    whole = find_moves(motion, actions[0], cycles)
     details = {}
     for detail, found in actions.items():
-        moves = finder.moves(found, detail)
-        details[detail] = found, gait_moves(motion, found, moves, detail, finder.min_seconds)
-        progress(0.85 + 0.15 * len(details) / len(actions))
+        moves = lengthened(motion, finer(motion, whole, detail), shortest or 0)
+        followed = following(motion, found, moves)
+        if settings.classes is None or set(followed.classes) == set(found.classes):
+            found = followed
+        moves = inside(found, coarser(motion, moves, detail, found))
+        details[detail] = found, gait_moves(motion, found, moves, detail, shortest)
+    progress(1)
     return [Draft(details)]

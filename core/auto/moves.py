@@ -1,113 +1,93 @@
-"""Moves: an action's cycles where it has them, and between those, gestures and holds."""
+"""Whole moves and the holds between them: the tiling that is likely to have most moves right."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from ..motion.features import Motion
-from ..numeric.smoothing import between_samples
+from ..numeric.arrays import Floats, Ints
+from ..numeric.smoothing import smoothed
 from ..values.draft import HOLD_CLASS, ONE_OFF_CLASS, Constraints, Tiling
-from ..values.settings import DETAILS
 from .cycles import Cycles
-from .partition import LengthPrior, partition
-from .rests import Rests
+from .measures import LONGEST, RATE, Moments
+from .scoring import read_networks, span_scores
+from .search import SHORTEST, Spans, agreement, best_tiling, chances, hold_scores
 
-GESTURE_SECONDS = 1.35
-STRICTNESS = 0.9
-BONUS = 0.5
-SHORTEST_SECONDS = 0.4
-SHORTEST_HOLD_SECONDS = 0.25
+CYCLE_CLASS = 0
+"""A move that is one of its action's cycles."""
 
-_DETAIL_FACTOR = 1.3
-"""Each step of Detail divides a gesture's typical length by this."""
-_CYCLES_A_MOVE = dict(zip(DETAILS, (4, 2, 1, 1, 1, 0.5, 0.5), strict=True))
-_FASTEST_HOLD = 0.25
-"""In leg lengths a second."""
+CYCLE_NATS, ACTION_NATS = 2.5, 6.0
+"""Added to the score of a perfect cycle, and of a cut where the action surely changes."""
+NO_LIMBS_FACTOR = 4
+"""The network sees less of a table or a few bones than of a whole body, so cycles count more."""
+ACTION_SECONDS = 0.5
+"""How far from such a change the cut may lie, as a deviation."""
+MOVE_COST = 0.4
+"""A move is worth making if it is more likely than this to be right..."""
+CYCLE_GAIN = 0.3
+"""...and a cycle is worth this much more, so that of two close readings the repeats' own wins."""
 
-Move = tuple[int, int, float]
-"""Its first frame, its class, and the confidence in the cut before it."""
-
-
-@dataclass(frozen=True, eq=False)
-class MoveFinder:
-    """What is known of a motion's moves, whatever the Detail."""
-
-    motion: Motion
-    rests: Rests
-    cycles: list[Cycles]
-    min_seconds: float | None
-
-    def moves(self, actions: Tiling, detail: int) -> Tiling:
-        """Cut the actions into moves. Cycles keep their action's class."""
-        motion, shortest = self.motion, self.min_seconds or SHORTEST_SECONDS
-        prior = LengthPrior(
-            max(GESTURE_SECONDS / _DETAIL_FACTOR**detail, shortest) * motion.rate,
-            STRICTNESS,
-            BONUS,
-            shortest=max(1, round(shortest * motion.rate)),
-            shortest_hold=max(1, round((self.min_seconds or SHORTEST_HOLD_SECONDS) * motion.rate)),
-        )
-        least_frames = (self.min_seconds or 0) * motion.fps
-        runs = [_regrouped(run, _CYCLES_A_MOVE[detail], least_frames) for run in self.cycles]
-        cuts = _fixed_cuts(
-            actions.constrained(Constraints(motion.fixed_moves.cuts)), runs, shortest * motion.fps
-        )
-        cycled = np.zeros(motion.frames, dtype=bool)
-        for run in runs:
-            cycled[run.bounds[0] : run.bounds[-1]] = True
-
-        moves: list[Move] = []
-        for start, end in pairwise(sorted(cuts)):
-            if np.count_nonzero(cycled[start:end]) > 0.6 * (end - start):
-                action = np.searchsorted(actions.bounds, start, "right") - 1
-                moves.append((start, actions.classes[action], cuts[start]))
-            elif (start, end) in motion.fixed_moves.wholes:
-                moves.append((start, ONE_OFF_CLASS, cuts[start]))
-            else:
-                moves += self._at_rests(start, end, cuts[start], prior)
-        starts, classes, confidence = map(np.array, zip(*moves, strict=True))
-        return Tiling(np.append(starts, motion.frames), classes, confidence)
-
-    def _at_rests(self, start: int, end: int, sure: float, prior: LengthPrior) -> Iterator[Move]:
-        first, last = self.motion.samples_at(np.array([start, end]))
-        if last <= first:
-            yield start, ONE_OFF_CLASS, sure
-            return
-        scores = self.rests.cut_scores[first : last + 1]
-        bounds, held = partition(scores, prior, self.rests.hold_scores[first:last])
-        # Amid brisk motion a slow stretch is cut like a hold, but a long one is still a move.
-        lengths = np.diff(bounds)
-        speed = np.maximum(self.rests.speed[first:last], self.rests.raw_speed[first:last])
-        speeds = np.add.reduceat(speed, bounds[:-1]) / lengths
-        held &= (speeds < _FASTEST_HOLD) | (lengths < SHORTEST_SECONDS * self.motion.rate)
-        yield start, HOLD_CLASS if held[0] else ONE_OFF_CLASS, sure
-        frames = self.motion.frames_at(first + between_samples(scores, bounds[1:-1]))
-        odds = 2 * scores[bounds[1:-1]] + (held[1:] | held[:-1])
-        for frame, hold, confidence in zip(frames, held[1:], 1 / (1 + np.exp(-odds)), strict=True):
-            if start < frame < end:
-                yield (start := int(frame)), HOLD_CLASS if hold else ONE_OFF_CLASS, confidence
+_HOLD_GAIN = 0.05
+"""For each step that is held as it should be, beside 1 for a move that is right."""
 
 
-def _regrouped(run: Cycles, cycles: float, least_frames: float) -> Cycles:
-    """Cut the run every so many cycles, or at as many more as make up the shortest move."""
-    count = len(run.bounds) - 1
-    least = least_frames * count / (run.bounds[-1] - run.bounds[0])
-    places = np.append(np.arange(0, count, cycles if cycles >= least else np.ceil(least)), count)
-    bounds = np.rint(np.interp(places, np.arange(count + 1), run.bounds)).astype(np.int64)
-    return Cycles(bounds, np.interp(places, np.arange(count + 1), run.confidence))
+def find_moves(motion: Motion, actions: Tiling, runs: Sequence[Cycles]) -> Tiling:
+    """Cut a motion into moves of `CYCLE_CLASS`, `ONE_OFF_CLASS` and `HOLD_CLASS`.
 
-
-def _fixed_cuts(actions: Tiling, runs: list[Cycles], gap_frames: float) -> dict[int, float]:
-    """Return, by frame, the confidence of the actions' cuts and of the cycles' clear of those."""
-    edges = actions.bounds
-    cuts = dict(zip(edges.tolist(), [*actions.confidence, 1.0], strict=True))
-    done = -np.inf
+    A move's confidence is its chance of being right. A hold has that of the move before it.
+    """
+    moments = Moments.of(motion)
+    scores = span_scores(moments, read_networks())
+    matches, cycle_frames = np.zeros_like(scores.moves), np.full(len(moments), -1)
     for run in runs:
-        after = np.searchsorted(edges, run.bounds).clip(1, len(edges) - 1)
-        room = np.minimum(edges[after] - run.bounds, run.bounds - edges[after - 1])
-        kept = (room >= gap_frames) & (run.bounds >= done + gap_frames)
-        cuts |= dict(zip(run.bounds[kept].tolist(), run.confidence[kept], strict=True))
-        done = max(done, run.bounds[-1])
-    return cuts
+        bounds = moments.at(run.bounds)
+        fits = np.diff(bounds) <= LONGEST
+        matches[bounds[:-1][fits], np.diff(bounds)[fits]] = run.matches[fits]
+        cycle_frames[bounds] = run.bounds
+    changes = np.bincount(moments.at(actions.bounds[1:-1]), actions.confidence[1:], len(moments))
+    spread = ACTION_SECONDS * RATE
+    draw = smoothed(changes.astype(float), spread) * (ACTION_NATS * spread * np.sqrt(2 * np.pi))
+    scores.moves[:] += (
+        CYCLE_NATS * (1 if motion.whole_body else NO_LIMBS_FACTOR) * matches + draw[:, None]
+    )
+    scores.holds[0] += draw
+
+    # A few channels say more of the actions than of the moves, so in a series the moves give way.
+    lead = motion.fixed_actions.cuts if motion.body else actions.bounds[1:-1].tolist()
+    cuts = sorted({*motion.fixed_moves.cuts, *lead})
+    pieces = []
+    for start, end in pairwise((0, *cuts, motion.frames)):
+        first, last = moments.at(np.array([start, end]))
+        places, classes, sure = _best(scores.between(first, last), matches[first : last + 1])
+        frames = np.rint((first + places) * moments.step).astype(np.int64)
+        cycled = classes == CYCLE_CLASS
+        exact = cycle_frames[first + np.rint(places).astype(np.int64)]
+        frames = np.where((cycled | np.roll(cycled, 1)) & (exact >= 0), exact, frames)
+        pieces.append((np.append(start, frames[1:].clip(start, end - 1)), classes, sure))
+    starts, classes, confidence = map(np.concatenate, zip(*pieces, strict=True))
+    starts, kept = np.unique(starts, return_index=True)
+    found = Tiling(np.append(starts, motion.frames), classes[kept], confidence[kept])
+    return found.constrained(Constraints((), motion.fixed_moves.wholes))
+
+
+def _best(scores: Spans, matches: Floats) -> tuple[Floats, Ints, Floats]:
+    """Return each segment's start, to a fraction of a moment, its class, and its confidence."""
+    if len(matches) <= SHORTEST:
+        return np.zeros(1), np.array([ONE_OFF_CLASS]), np.ones(1)
+    likely = chances(scores)[0]
+    right = agreement(likely.moves)
+    gains = right + np.float32(CYCLE_GAIN) * matches - np.float32(MOVE_COST)
+    gains[np.isinf(scores.moves)] = -np.inf
+    bounds, held = best_tiling(Spans(gains, hold_scores(0, 0, _HOLD_GAIN * (likely.held() - 0.5))))
+    spans = bounds[:-1], np.diff(bounds).clip(max=LONGEST)
+    classes = np.select([held, matches[spans] > 0], [HOLD_CLASS, CYCLE_CLASS], ONE_OFF_CLASS)
+    sure = right[spans].clip(max=1)
+    sure[held] = np.append(1, sure[:-1])[held]
+    cut_chances = likely.moves.sum(axis=1) + likely.holds[0]
+    before, at, after = cut_chances.take(bounds[:-1] + np.c_[-1:2], mode="clip")
+    return (
+        bounds[:-1] + ((after - before) / (before + at + after + 1e-6)).clip(-0.49, 0.49),
+        classes,
+        sure,
+    )

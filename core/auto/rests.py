@@ -1,4 +1,4 @@
-"""Where a person would cut motion that does not repeat: where it slows, near its usual pose."""
+"""Where the body slows near its usual pose, which draws the cuts between actions."""
 
 from dataclasses import dataclass
 
@@ -9,18 +9,13 @@ from ..numeric.arrays import Floats
 from ..numeric.smoothing import at_bounds, smoothed
 
 STILL_SPEED = 0.08
-"""In leg lengths a second, over the whole body. Slower than this is always a hold..."""
-BRISK_SPEED = 0.6
-"""...and faster than this never."""
+"""In leg lengths a second, over the whole body."""
 
 JITTER_SECONDS = 0.12
 APEX_SECONDS = 0.18
 """A stop shorter than this is the top of a kick, not a rest."""
 CONTEXT_SECONDS = 3.0
 POSE_WEIGHT = 1.75
-HOLD_NATS_A_SECOND = 6.0
-HOLD_DROP = 0.4
-"""How far the log of the speed falls below its surroundings' in a hold."""
 
 _TRAVEL_WEIGHTS = np.array([0.5, 0.5, 2.0])
 _SMALL = 0.1
@@ -33,15 +28,11 @@ class Rests:
 
     Attributes:
         speed: (samples,) of the whole body, in leg lengths a second.
-        raw_speed: (samples,) of the pose with no smoothing, which would hide a quick wave.
         cut_scores: (samples + 1,) log odds of a cut before each sample.
-        hold_scores: (samples,) log odds that each belongs to a hold.
     """
 
     speed: Floats
-    raw_speed: Floats
     cut_scores: Floats
-    hold_scores: Floats
 
     @classmethod
     def of(cls, motion: Motion) -> "Rests":
@@ -57,7 +48,4 @@ class Rests:
         usual = over(CONTEXT_SECONDS, effort)
         away = np.log(np.linalg.norm(pose - np.median(pose, axis=0), axis=1) + _SMALL)
         cut_scores = usual - effort + POSE_WEIGHT * (over(CONTEXT_SECONDS, away) - away)
-        slow = np.clip(usual - HOLD_DROP, *np.log(np.array([STILL_SPEED, BRISK_SPEED]) + _SMALL))
-        hold_scores = (slow - np.log(speed + _SMALL)) * HOLD_NATS_A_SECOND / motion.rate
-        raw_speed = np.linalg.norm(np.gradient(motion.pose, axis=0), axis=1) * motion.rate
-        return cls(speed, raw_speed, at_bounds(cut_scores), hold_scores)
+        return cls(speed, at_bounds(cut_scores))

@@ -1,6 +1,6 @@
 """Slow, obvious twins of what `auto` computes quickly."""
 
-from itertools import combinations, groupby, pairwise, product
+from itertools import groupby, product
 
 import numpy as np
 
@@ -18,31 +18,64 @@ def best_path_score(scores, cut_cost, shortest):
     return max(path_score(path, scores, cut_cost, shortest) for path in paths)
 
 
-def partition_score(bounds, held, cut_scores, prior, hold_scores):
-    total = 0
-    for (start, end), hold in zip(pairwise(bounds), held, strict=True):
-        if end - start < (prior.shortest_hold if hold else prior.shortest):
-            return -np.inf
-        if hold:
-            total += min(cut_scores[start], 0) + hold_scores[start:end].sum()
+def tilings(moves, holds, shortest_hold, start=0, after_hold=False):
+    """Yield every tiling from `start` on, as its score and its (start, end, held) segments."""
+    last = len(moves) - 1
+    if start == last:
+        yield 0.0, ()
+    for end, held in product(range(start + 1, last + 1), (False, True)):
+        if held and not after_hold and end - start >= shortest_hold:
+            own = holds[0, start] + holds[1, end]
+        elif not held and end - start < moves.shape[1]:
+            own = float(moves[start, end - start])
+        else:
             continue
-        if end - start > max(2 * prior.shortest, 3 * prior.typical):
-            return -np.inf
-        off = np.log((end - start) / prior.typical)
-        if prior.open_ends and (start == 0 or end == bounds[-1]):
-            off = max(off, 0)
-        total += cut_scores[start] + prior.bonus - prior.strictness * off**2
+        for score, rest in tilings(moves, holds, shortest_hold, end, held) if own > -np.inf else ():
+            yield own + score, ((start, end, held), *rest)
+
+
+def agreement(chances, start, end, low, high):
+    total = 0
+    for first, steps in zip(*np.nonzero(chances), strict=True):
+        one, other = set(range(start, end)), set(range(first, first + steps))
+        total += chances[first, steps] * np.interp(
+            len(one & other) / len(one | other), [low, high], [0, 1]
+        )
     return total
 
 
-def best_partition_score(cut_scores, prior, hold_scores):
-    size = len(hold_scores)
-    return max(
-        partition_score((0, *cuts, size), held, cut_scores, prior, hold_scores)
-        for count in range(size)
-        for cuts in combinations(range(1, size), count)
-        for held in product((False, True), repeat=count + 1)
-    )
+def span_measures(pose, start, end):
+    """Return the measures of the span, from a pose that needs no more smoothing."""
+    steps, last = end - start, len(pose) - 1
+
+    def apart(a, b):
+        return np.linalg.norm(pose[np.clip(a, 0, last)] - pose[np.clip(b, 0, last)], axis=-1)
+
+    def seen_from(origin, way, room):
+        away = apart(origin, origin + way * np.arange(steps + 1))
+        rebound = max(min(away[: t + 1].max(), away[t:].max()) - away[t] for t in range(steps + 1))
+        inside = np.arange(start, end) + 1
+        unlike = apart(inside, inside + way * steps).mean()
+        repeat = 4 * unlike / (unlike + away[1:].mean() + 0.01) - 2 if room >= steps / 2 else 0
+        far = away.max()
+        return (
+            4 * far / (far + 0.2) - 2,
+            3 * away[-1] / (far + 0.02) - 1.5,
+            4 * rebound / (far + 0.02) - 1,
+            repeat,
+        )
+
+    pairs = np.transpose([seen_from(start, 1, last - end), seen_from(end, -1, start)]).ravel()
+    ends, far = apart(start, end), apart(start, np.arange(start, end + 1)).max()
+    path = apart(np.arange(start, end), np.arange(start, end) + 1).sum()
+    return [*pairs, 4 * ends / (ends + 0.1) - 2, 6 * far / (path + 0.02) - 2, np.log(steps / 30)]
+
+
+def move_score(network, described, measures, start, end):
+    as_start, as_end, as_inside = np.split(described[:, :-5], 3, axis=1)
+    hidden = as_start[start] + as_end[end] + as_inside[start + 1 : end + 1].mean(axis=0)
+    hidden = np.maximum(hidden + measures @ network["span"], 0)
+    return described[start, -5] + described[end, -4] + hidden @ network["score"]
 
 
 def self_difference(values, lag):

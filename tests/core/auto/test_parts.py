@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
 from takecut.auto.decode import decode
-from takecut.auto.partition import LengthPrior, partition
 from takecut.auto.period import find_period, self_difference
 from takecut.grouping.gaussians import FLOOR, Samples, joining_costs, whiteners
 
@@ -21,21 +20,6 @@ def test_decode_finds_the_best_of_all_paths(seed, samples, classes, shortest, sp
     scores = spread * np.random.default_rng(seed).normal(size=(samples, classes))
     found = naive.path_score(decode(scores, 0.3, shortest), scores, 0.3, shortest)
     assert found == pytest.approx(naive.best_path_score(scores, 0.3, shortest))
-
-
-@quick
-@given(seeds, st.integers(2, 7), st.integers(1, 2), st.booleans(), st.sampled_from([0, 1]))
-def test_partition_finds_the_best_of_all_splits(seed, samples, shortest, open_ends, spread):
-    random = np.random.default_rng(seed)
-    cuts, holds = spread * random.normal(size=samples + 1), spread * random.normal(size=samples)
-    prior = LengthPrior(2.0, 0.8, 0.4, shortest, 2, open_ends)
-    found = naive.partition_score(*partition(cuts, prior, holds), cuts, prior, holds)
-    assert found == pytest.approx(naive.best_partition_score(cuts, prior, holds))
-
-
-def test_a_stretch_shorter_than_any_move_stays_whole():
-    bounds, held = partition(np.zeros(3), LengthPrior(20, 1, shortest=6))
-    assert (bounds.tolist(), held.tolist()) == ([0, 2], [False])
 
 
 def test_class_scores_differ_as_gaussian_log_densities_do():

@@ -1,0 +1,114 @@
+"""The learned score of every possible move and hold. `training/cutting` fits the weights.
+
+A convolutional network describes each moment in its surroundings. A span's score as a move comes
+from the descriptions at its two ends, their mean over it, and the span's own measures.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..numeric.arrays import Floats
+from ..numeric.jit import kernel
+from .measures import LONGEST, Moments, moment_measures, pose_distances, span_measures
+from .search import SHORTEST, Spans, hold_scores
+
+WEIGHTS = Path(__file__).with_name("scoring.npz")
+
+DILATIONS = (1, 2, 4, 8, 16, 1)
+"""Each layer looks this many moments to either side: about two seconds in all."""
+UNITS = 16
+"""Hidden units in the score of a span."""
+AS_START, AS_END, AS_INSIDE = (slice(i * UNITS, (i + 1) * UNITS) for i in range(3))
+MOVE_START, MOVE_END, HOLD_START, HOLD_END, HOLD_STEP = range(3 * UNITS, 3 * UNITS + 5)
+"""The columns of a moment's description: inputs to those units, and then plain scores."""
+HOLD_STEP_SCALE = 0.3
+
+_BLOCK = 2048
+"""Spans are measured for this many starts at a time, to bound the memory."""
+
+Network = Mapping[str, Floats]
+
+
+@cache
+def read_networks(path: Path = WEIGHTS) -> Sequence[Network]:
+    """Return the networks in a file, which differ in their random draws alone."""
+    with np.load(path, allow_pickle=False) as file:
+        arrays = {name: array.astype(np.float32) for name, array in file.items()}
+    return [dict(zip(arrays, own, strict=True)) for own in zip(*arrays.values(), strict=True)]
+
+
+def span_scores(moments: Moments, networks: Sequence[Network]) -> Spans:
+    """Return the networks' mean score, in nats, for every move and hold between the moments."""
+    distances = pose_distances(moments.pose)
+    measures = moment_measures(moments, distances)
+    described = [describe(network, measures) for network in networks]
+    moves = np.zeros(distances.shape[1:], dtype=np.float32)
+    for start in range(0, len(moments), _BLOCK):
+        # A span is compared with as long a stretch before it, and after it.
+        block = slice(max(0, start - LONGEST), start + _BLOCK + 2 * LONGEST)
+        spans = span_measures(np.ascontiguousarray(distances[:, block]))
+        for network, own in zip(networks, described, strict=True):
+            scores = move_scores(network, own[block], spans)[start - block.start :]
+            moves[start : start + _BLOCK] += scores[:_BLOCK] / len(networks)
+    return Spans(moves, described_holds(np.mean(described, axis=0)))
+
+
+def describe(network: Network, measures: Floats) -> Floats:
+    """Return (moments, HOLD_STEP + 1) from `moment_measures`."""
+    hidden = measures @ network["input"] + network["input_bias"]
+    layers = zip(DILATIONS, network["layers"], network["layer_biases"], strict=True)
+    for reach, weights, bias in layers:
+        padded = np.pad(hidden.clip(0), ((reach, reach), (0, 0)))
+        around = np.hstack([padded[: -2 * reach], padded[reach:-reach], padded[2 * reach :]])
+        hidden = hidden + around @ weights + bias
+    return np.asarray(hidden.clip(0) @ network["output"] + network["output_bias"])
+
+
+def described_holds(described: Floats) -> Floats:
+    """Return `Spans.holds` from `describe`."""
+    starts, ends, steps = described[:, HOLD_START:].T
+    return hold_scores(starts, ends, HOLD_STEP_SCALE * steps)
+
+
+def move_scores(network: Network, described: Floats, spans: Floats) -> Floats:
+    """Return `Spans.moves` from `describe` and `span_measures`; -inf where no move can be."""
+    rows = described.T.copy()
+    rows[AS_INSIDE] = np.cumsum(rows[AS_INSIDE], axis=1)
+    scores = np.full(spans.shape[1:], -np.inf, dtype=np.float32)
+    per_step = 1 / np.arange(spans.shape[2], dtype=np.float32).clip(1)
+    _move_scores(rows, spans, network["span"], network["score"], per_step, per_step.copy(), scores)
+    scores[:, :SHORTEST] = -np.inf
+    return scores
+
+
+@kernel
+def _move_scores(
+    rows: Floats,
+    spans: Floats,
+    span_weights: Floats,
+    unit_weights: Floats,
+    per_step: Floats,
+    hidden: Floats,
+    scores: Floats,
+) -> None:
+    # score = MOVE_START[s] + MOVE_END[e] + unit_weights . relu(hidden), where
+    # hidden = AS_START[s] + AS_END[e] + the mean of AS_INSIDE over (s, e] + span_weights . spans.
+    # The inner loops run over the lengths, so that they are vectorised.
+    for start in range(len(scores)):
+        count, row = min(scores.shape[1], len(scores) - start), scores[start]
+        for steps in range(count):
+            row[steps] = rows[MOVE_START, start] + rows[MOVE_END, start + steps]
+        for unit in range(UNITS):
+            ends, sums = rows[UNITS + unit, start:], rows[2 * UNITS + unit, start:]
+            own, before, weight = rows[unit, start], sums[0], unit_weights[unit]
+            for steps in range(count):
+                hidden[steps] = own + ends[steps] + (sums[steps] - before) * per_step[steps]
+            for measure in range(len(spans)):
+                values, factor = spans[measure, start], span_weights[measure, unit]
+                for steps in range(count):
+                    hidden[steps] += factor * values[steps]
+            for steps in range(count):
+                row[steps] += weight * max(hidden[steps], np.float32(0))

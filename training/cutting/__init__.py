@@ -1,0 +1,1 @@
+"""Rebuilds the networks that score moves: `python -m training.cutting`."""
