@@ -58,7 +58,8 @@ def _write_clips(name: str, fps: float, hits: "list[Hit]", options: argparse.Nam
         raise TakecutError(f"{name}: --clips needs a result that `segment` made from a BVH file")
     if digest_of(path) != record.digest:
         raise TakecutError(f"{path.name} has changed since it was segmented: segment it again")
-    bvh = clips.bridged(formats.read_bvh(path, fps=fps))
+    performers = formats.split_performers(formats.read_bvh(path, fps=fps))
+    bvh = clips.bridged(performers[record.performer - 1])
     for hit in hits:
         stem = formats.safe_name("_".join(f"{name} {hit.start} {hit.label}".split()))
         text = formats.bvh_text(replace(bvh, values=bvh.values[hit.start : hit.end]))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TextIO
 
-from ...values.errors import TakecutError
+from ...values.errors import GIVE_RATE, TakecutError
 from ...values.take import check_size
-from .numbers import LARGEST
-from .value import POSITIONS, ROTATIONS, Joint
+from ..files import open_text, reading
+from ..timing import rate_of
+from .value import LARGEST, POSITIONS, ROTATIONS, Joint
 
 MAX_DEPTH = 500
 MAX_LINES = 200_000
@@ -30,6 +32,16 @@ class Header:
     frame_seconds: float
     lines: int
 
+    @property
+    def fps(self) -> float:
+        """The stated rate. Raises `TakecutError` if the Frame Time cannot be true."""
+        if not 1e-6 <= self.frame_seconds < 1:
+            raise TakecutError(
+                f"Frame Time is {self.frame_seconds:g}, so the capture rate is unknown: "
+                f"mend that line or {GIVE_RATE}"
+            )
+        return rate_of(self.frame_seconds)
+
 
 @dataclass(frozen=True)
 class _Statement:
@@ -49,6 +61,13 @@ class _Statement:
         if len(numbers) != count or not all(abs(number) < LARGEST for number in numbers):
             raise self.error("expected a number" if count == 1 else f"expected {count} numbers")
         return numbers
+
+
+def bvh_timing(path: Path) -> tuple[float, int | None]:
+    """Return the rate and the number of frames that a BVH file declares, without reading them."""
+    with reading(path), open_text(path) as file:
+        header = read_header(file)
+        return header.fps, header.frames
 
 
 def read_header(file: TextIO) -> Header:

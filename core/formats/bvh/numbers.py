@@ -5,9 +5,7 @@ from numpy.typing import NDArray
 
 from ...numeric.arrays import Floats, Ints
 from ...numeric.jit import kernel
-
-LARGEST = 1e12
-"""No length or angle is this large: exporters write such values for a marker that they lost."""
+from .value import LARGEST
 
 _NEWLINE, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _E, _SMALL_E = b"\n +,-.09Ee"
 _SMALL_N, _SMALL_A = b"na"
@@ -17,7 +15,8 @@ _TENTHS = 10.0 ** -np.arange(-64, 65)
 
 def parse_lines(text: str) -> tuple[Floats, Ints]:
     """Return every word's value, NaN if it is no number, and how many words each line has."""
-    letters = np.frombuffer((text if text.endswith("\n") else text + "\n").encode(), np.uint8)
+    ended = text if text.endswith("\n") else text + "\n"
+    letters = np.frombuffer(ended.encode(errors="replace"), np.uint8)
     values = np.empty(len(letters) // 2, np.float32)
     counts = np.empty(len(letters), np.int32)
     words, lines = _parse(letters, values, counts)

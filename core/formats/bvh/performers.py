@@ -11,7 +11,6 @@ from ...motion.performers import large_branches, performers_in
 from ...values.errors import TakecutError
 from ...values.take import MAX_JOINTS
 from ..files import reading
-from .reader import read_bvh
 from .value import Bvh
 
 _HEADER_BYTES = 1 << 18
@@ -44,8 +43,11 @@ def count_performers(path: Path) -> int:
     try:
         with reading(path), path.open("rb") as file:
             header = file.read(_HEADER_BYTES).partition(b"MOTION")[0]
-        several = _may_be_several(re.sub(rb"[^{}]+", b"", header))
-        return len(split_performers(read_bvh(path, fps=1))) if several else 1
+        if not _may_be_several(re.sub(rb"[^{}]+", b"", header)):
+            return 1
+        from . import read_bvh
+
+        return len(split_performers(read_bvh(path, fps=1)))
     except TakecutError:
         return 1
 

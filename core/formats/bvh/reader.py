@@ -8,11 +8,11 @@ from typing import TextIO
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
-from ...values.errors import GIVE_RATE, TakecutError
+from ...values.errors import TakecutError
 from ...values.progress import Progress, ignore
 from ...values.take import check_size
 from ..files import open_text, reading
-from ..timing import MOST_LOST, rate_of
+from ..timing import MOST_LOST
 from .header import Header, read_header
 from .numbers import parse_lines
 from .value import Bvh
@@ -29,27 +29,11 @@ def read_bvh(
     path = Path(path)
     with reading(path), open_text(path, errors="surrogateescape") as file:
         header = read_header(file)
-        fps = fps or _rate(header)
+        fps = fps or header.fps
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)
     if header.frames not in (None, len(values)):
         repairs.append(f"The file declares {header.frames:,} frames; {len(values):,} were read.")
     return Bvh(header.joints, values, fps, path.stem, (*repairs,))
-
-
-def bvh_timing(path: Path) -> tuple[float, int | None]:
-    """Return the rate and the number of frames that a BVH file declares, without reading them."""
-    with reading(path), open_text(path) as file:
-        header = read_header(file)
-        return _rate(header), header.frames
-
-
-def _rate(header: Header) -> float:
-    if not 1e-6 <= header.frame_seconds < 1:
-        raise TakecutError(
-            f"Frame Time is {header.frame_seconds:g}, so the capture rate is unknown: "
-            f"mend that line or {GIVE_RATE}"
-        )
-    return rate_of(header.frame_seconds)
 
 
 def _read_frames(

@@ -19,6 +19,9 @@ from ...values.take import Take
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 
+LARGEST = 1e12
+"""No length or angle is this large: exporters write such values for a marker that they lost."""
+
 _POSES_IN_CACHE = 40_000  # frames x joints
 _FEWEST_FRAMES_AT_ONCE = 512  # with fewer, numpy's calls cost more than their arithmetic
 

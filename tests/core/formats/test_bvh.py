@@ -60,6 +60,7 @@ SPELLINGS = {
     "decimal commas": TEXT.replace(".", ",") + "made by v1.2, today\n",
     "commas between values": HEAD + [row.replace(" ", ",") for row in ROWS],
     "commas and spaces": in_rows(lambda word: f"{word},"),
+    "a remark in Latin-1": (TEXT + "fin de la s\xe9ance\n").encode("latin-1"),
     "a name in Latin-1": TEXT.replace("Neck", "Hals\xe4").encode("latin-1"),
 }
 
