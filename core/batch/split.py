@@ -38,7 +38,7 @@ class SplitBvh:
     digest: str = ""
 
     def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
-        bvh, folder = _read(path, segmentation), clips_folder(out, segmentation)
+        bvh, folder = source_bvh(path, segmentation), clips_folder(out, segmentation)
         source = clips.source_of(bvh).without_spikes(segmentation.repairs)
         if self.selection:
             planned = self.selection.clips(source)
@@ -55,7 +55,9 @@ class SplitBvh:
         return self.settings.is_automatic or self.settings.which == "best-overall"
 
     def survey(self, path: Path, segmentation: Segmentation) -> str:
-        source = clips.source_of(_read(path, segmentation)).without_spikes(segmentation.repairs)
+        source = clips.source_of(source_bvh(path, segmentation)).without_spikes(
+            segmentation.repairs
+        )
         return clips.packed(clips.survey_take(source, segmentation, self.settings))
 
     def shares(self, surveys: Sequence[str]) -> list[Export]:
@@ -66,7 +68,8 @@ class SplitBvh:
         ]
 
 
-def _read(path: Path, segmentation: Segmentation) -> "Bvh":
+def source_bvh(path: Path, segmentation: Segmentation) -> "Bvh":
+    """Read the file that a result was made from, to cut clips at its true speed."""
     if path.suffix.lower() != ".bvh":
         raise TakecutError("--split cuts BVH files only")
     if segmentation.fps_guessed:

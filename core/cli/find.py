@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import clips, formats
+from .. import formats
 from ..batch.ledger import Ledger, digest_of
+from ..batch.split import source_bvh
 from ..values.errors import TakecutError
+from ..values.segmentation import Segmentation
 from .console import counted, progress_bar, say
 from .flags import above_zero, add_overwrite, write_new
 
@@ -46,24 +48,25 @@ def run(options: argparse.Namespace) -> bool:
     more = f"; --most shows more than {len(shown)}" if len(shown) < len(hits) else ""
     say(f"{counted(len(hits), 'hit')} in {counted(len(catalogue.names), 'take')}{more}")
     for name in dict.fromkeys(name for name, _ in shown) if options.clips else ():
-        fps = corrected_result(options.results, name).fps
-        _write_clips(name, fps, [hit for take, hit in shown if take == name], options)
+        result = corrected_result(options.results, name)
+        _write_clips(name, result, [hit for take, hit in shown if take == name], options)
     return True
 
 
-def _write_clips(name: str, fps: float, hits: "list[Hit]", options: argparse.Namespace) -> None:
+def _write_clips(
+    name: str, result: Segmentation, hits: "list[Hit]", options: argparse.Namespace
+) -> None:
     record = Ledger(options.results, name).record()
     path = options.results / record.source
     if path.suffix.lower() != ".bvh":
         raise TakecutError(f"{name}: --clips needs a result that `segment` made from a BVH file")
     if digest_of(path) != record.digest:
         raise TakecutError(f"{path.name} has changed since it was segmented: segment it again")
-    performers = formats.split_performers(formats.read_bvh(path, fps=fps))
-    bvh = clips.bridged(performers[record.performer - 1])
+    bvh = source_bvh(path, result)
     for hit in hits:
         stem = formats.safe_name("_".join(f"{name} {hit.start} {hit.label}".split()))
-        text = formats.bvh_text(replace(bvh, values=bvh.values[hit.start : hit.end]))
-        write_new(options.clips / f"{stem}.bvh", text, overwrite=options.overwrite)
+        content = formats.bvh_bytes(replace(bvh, values=bvh.values[hit.start : hit.end]))
+        write_new(options.clips / f"{stem}.bvh", content, overwrite=options.overwrite)
 
 
 def _example(text: str) -> tuple[str, int, int]:

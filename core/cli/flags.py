@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..formats.files import read_text, write_atomically
+from ..formats.files import encoded, reading, write_atomically
 from ..values.errors import TakecutError
 from ..values.options import Option
 
@@ -74,9 +74,12 @@ def add_overwrite(parser: "argparse._ActionsContainer", what: str) -> None:
     parser.add_argument("--overwrite", action="store_true", help=f"Replace {what}")
 
 
-def write_new(path: Path, content: str, *, overwrite: bool) -> None:
+def write_new(path: Path, content: str | bytes, *, overwrite: bool) -> None:
     """Write a file, but not over a different one unless asked to."""
-    if not overwrite and path.is_file() and read_text(path).splitlines() != content.splitlines():
+    content = encoded(content) if isinstance(content, str) else content
+    with reading(path):
+        differs = path.is_file() and path.read_bytes().splitlines() != content.splitlines()
+    if differs and not overwrite:
         raise TakecutError(f"{path} exists; move it, or pass --overwrite")
     write_atomically(path, content)
 

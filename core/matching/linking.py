@@ -25,6 +25,8 @@ _APART_WEIGHT = 5.0
 """Two groups that always occur side by side in a take count as this much farther apart."""
 _OTHER_KIND_FACTOR = 1.5
 """And classes named as different kinds, such as a jump and a squat, this much."""
+_GAITS = ("walk", "run", "sidestep", "turn")
+"""Takecut measures these at the feet, so two of different kinds are never one class."""
 _MOST_GROUPS = 300
 """More classes than this are first gathered round so many, which keeps the time linear."""
 _UNIT_SAMPLE = 20
@@ -45,7 +47,7 @@ def link(segmentations: Sequence[Segmentation], classes: int | None = None) -> l
     Args:
         classes: How many classes of action there are in all. Inferred if None.
     """
-    pools = _comparable_classes(segmentations)
+    pools = _comparable_classes(segmentations, gaits_apart=classes is None)
     groups: list[list[_Class]] = []
     for (_, kind), pool in sorted(pools.items(), key=lambda item: item[0][1]):
         labels = _clusters(pool, None if kind else classes)
@@ -64,9 +66,9 @@ def link(segmentations: Sequence[Segmentation], classes: int | None = None) -> l
 
 
 def _comparable_classes(
-    segmentations: Sequence[Segmentation],
+    segmentations: Sequence[Segmentation], gaits_apart: bool
 ) -> dict[tuple[Space, str], list[_Class]]:
-    """Pool the actions of each space under "", and its gestures by their kind."""
+    """Pool each space's gestures and gaits by their kind, and its other actions under ""."""
     pools = defaultdict(list)
     unit_of: dict[Space, Floats] = {}
     for take, segmentation in enumerate(segmentations):
@@ -83,7 +85,8 @@ def _comparable_classes(
             member = _Class(
                 take, label, kinds[label], found[label].seconds, points[np.array([row])]
             )
-            pools[space, "" if label in classes["actions"] else str(kinds[label])].append(member)
+            by_kind = label in classes["moves"] or (gaits_apart and member.kind.name in _GAITS)
+            pools[space, str(member.kind) if by_kind else ""].append(member)
     return pools
 
 
@@ -103,6 +106,8 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
     distances = points[firsts].distances(points[firsts])
     kinds = np.array([str(pool[first].kind) for first in firsts])
     distances[kinds[:, None] != kinds] *= _OTHER_KIND_FACTOR
+    sides = np.array([("right", "", "left").index(pool[first].kind.side) - 1 for first in firsts])
+    distances[np.outer(sides, sides) < 0] += 1  # The model cannot tell left from right.
     np.fill_diagonal(distances, np.inf)
     limit = PEOPLES_LINK_DISTANCE if points.descriptions.any() else LINK_DISTANCE
     members = np.bincount(groups)

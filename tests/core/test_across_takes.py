@@ -1,6 +1,7 @@
 """Linking, vocabularies and Find Similar: all that compares one take's classes with another's."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -104,3 +105,18 @@ def test_one_jump_finds_the_other_jumps_and_nothing_else():
 
 def test_a_vocabulary_learns_nothing_from_excluded_segments():
     assert "jump" not in Vocabulary.learn([edits.exclude(segmented(1, FIRST), 1)]).names
+
+
+def test_linking_keeps_apart_other_ways_of_travel_and_other_sides():
+    def other(segment):
+        kind = segment.kind._replace(manner="backward" * (segment.kind.name == "walk"))
+        return replace(segment, kind=kind._replace(side="left" * bool(kind.side)))
+
+    first = segmented(1, FIRST)
+    second = replace(
+        first, actions=tuple(map(other, first.actions)), moves=tuple(map(other, first.moves))
+    )
+    assert [found.classes for found in link([first, second])] == [
+        ("walk", "jump", "wave right"),
+        ("walk backward", "jump", "wave left"),
+    ]
