@@ -83,7 +83,7 @@ def _cycles_of_class(
         cuts = span.start + inner
         # An action that starts or ends at rest has no peak there, yet a cycle does.
         ends = [e for e in (action.start, action.stop) if (np.abs(cuts - e) > period / 2).all()]
-        for run, match in _regular_runs(state, basis, np.sort(np.append(cuts, ends)), period):
+        for run, match in _regular_runs(state, basis, np.union1d(cuts, ends), period):
             yield Cycles(motion.frames_at(run), match)
 
 

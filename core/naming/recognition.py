@@ -28,7 +28,7 @@ _SIDE_SHARE = 3 / 4
 _LED_BY_HAND = ("punch", "block", "throw", "reach", "drink", "wave", "wipe")
 _LEAD = 1.4
 """A limb leads when it goes this many times as far as the other."""
-_MISTAKEN = (("climb", "run"), ("jump", "sidestep"), ("lunge", "sidestep"))
+_MISTAKEN = (("climb", "run"), ("dance", "run"), ("jump", "sidestep"), ("lunge", "sidestep"))
 """Where the model says the first and the feet the second, the feet are right."""
 _MANNERS = {"walk backward": Kind("walk", "backward"), "run in place": Kind("run", "in place")}
 

@@ -125,12 +125,18 @@ def _in_phase(bout: Bout, events: list[_Event]) -> list[_Event]:
         after = events[index + 1].first if index + 1 < len(events) else count
         if first > before and not left[first - 1]:
             takes = (placed or first > 2) and (has_room(first - 1, last) or first - before == 1)
-            first += -1 if takes else int(last - first > 2)
+            first += -1 if takes else int(last - first > 1)
         if last < after and not left[last - 1]:
             spare = after < count or count - last > 2
             takes = spare and (has_room(first, last + 1) or after - last == 1)
-            last += 1 if takes else -int(last - first > 2)
-        placed.append(replace(event, first=first, last=last))
+            last += 1 if takes else -int(last - first > 1)
+        kind = event.kind
+        if last - first == 1 < event.last - event.first:  # much of its turning is now in a stride
+            kind = turning(
+                kind._replace(side="", degrees=0), bout.headings[last] - bout.headings[first]
+            )
+        if kind.side or kind.event != "turn":
+            placed.append(_Event(first, last, kind))
     return placed
 
 
