@@ -1,6 +1,6 @@
 """Seams, slide, straightness and mirror images of clips from the real takes in $TAKECUT_DATA.
 
-    python benchmarks/clips.py [seams] [courses] [game_set] [mirrors]
+    python benchmarks/clips.py [seams] [courses] [game_set] [one_offs] [mirrors]
 
 Each figure is measured on the joint positions of finished clips. Lengths are in percent of body
 height, and a seam's is an RMS over the joints.
@@ -121,10 +121,10 @@ def course_errors(source: ClipSource, clip: Clip, named: float) -> tuple[float, 
 
 
 def starts_on_left(source: ClipSource, clip: Clip) -> bool:
-    """Tell whether the left foot leads at first, as one that has just landed does."""
+    """Tell whether the left foot stays put, and the right swings, in a loop's first fifth."""
     joints = source.ground.flatten(positions(source, clip, root_motion="re-origin"))
-    left, right = joints[0, source.body.feet]
-    return bool(((left - right) * np.conj(joints[-1] - joints[0])[source.body.root]).real > 0)
+    left, right = np.abs(joints[len(joints) // 5] - joints[0])[list(source.body.feet)]
+    return bool(left < right / 2)
 
 
 def seam_figures(source: ClipSource, clip: Clip) -> list[float]:
@@ -258,6 +258,29 @@ def game_set() -> Rows:
     yield "turns from one pose to the same: the hips' worst degrees from the angle", max(misses)
 
 
+def one_offs() -> Rows:
+    """The takes of `shoots`, with the defaults: what becomes of the labelled moves and the waits."""
+    kept, looped, waits = [], [], []
+    for path, (source, found) in zip(sources("shoots"), segmented("shoots"), strict=True):
+        whole, in_loop, waiting = np.zeros((3, source.frames), bool)
+        waiting[:] = True
+        for clip in plan_clips(source, found, ClipSettings()):
+            (in_loop if clip.loop else whole)[clip.nearest[0] : clip.nearest[-1] + 1] = True
+        for move in truth(path, "moves"):
+            waiting[move.start : move.end] = False
+            if move.label != "other":
+                kept.append(whole[move.start : move.end].mean())
+                looped.append(in_loop[move.start : move.end].mean() > 0.5)
+        waits += whole[waiting].tolist()
+    yield (
+        "labelled moves, their mean share of frames in clips that do not loop",
+        len(kept),
+        np.mean(kept),
+    )
+    yield "labelled moves that are mostly in a loop", sum(looped)
+    yield "share of the waiting frames in clips that do not loop", np.mean(waits)
+
+
 def mirrors() -> Rows:
     """Every BVH rig: mirrored, written as BVH channels, read as a new take, and mirrored again."""
     paths = [*sources("rigs"), next(iter(sources("locomotion"))), next(iter(sources("actions")))]
@@ -294,6 +317,6 @@ def named_partner(name: str, names: Sequence[str]) -> str:
 
 
 if __name__ == "__main__":
-    for part in chosen(seams, courses, game_set, mirrors):
+    for part in chosen(seams, courses, game_set, one_offs, mirrors):
         for title, *figures in part():
             print(f"{title}: {', '.join(f'{figure:.3g}' for figure in figures)}", flush=True)

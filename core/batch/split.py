@@ -44,11 +44,7 @@ class SplitBvh:
             planned = self.selection.clips(source)
         else:
             planned = clips.plan_clips(source, segmentation, self.settings)
-        for clip, cut in clips.cut_bvh(bvh, source, planned, self.settings):
-            write_atomically(folder / f"{clip.name}.bvh", formats.bvh_bytes(cut))
-        facts = (clips.facts_of(source, clip) for clip in planned)
-        entries = ({"file": f"{one.name}.bvh", **one.as_dict()} for one in facts)
-        write_atomically(folder / clips.LIST_NAME, clips.list_text(entries))
+        clips.write_bvh_clips(bvh, source, planned, self.settings, folder)
 
     @property
     def spans_takes(self) -> bool:

@@ -17,24 +17,29 @@ from .choices import choose, reset_choices
 from .settings import CLIP_OPTIONS, ClipSettings
 
 if TYPE_CHECKING:
-    from .bvh import bridged, bvh_of, cut_bvh, source_of, split_bvh
+    from .bvh import bridged, bvh_of, cut_bvh, source_of, split_bvh, write_bvh_clips
     from .clip import Clip
-    from .facts import ClipFacts, facts_of, foot_plants, list_entries, list_text, speed_of
+    from .facts import (
+        LIST_NAME,
+        ClipFacts,
+        facts_of,
+        foot_plants,
+        list_entries,
+        list_text,
+        speed_of,
+    )
     from .packing import packed, unpacked_survey
     from .plan import Selection, plan_clips, plan_takes, select_clips
     from .shaping import is_plain, shape
     from .source import ClipSource
     from .survey import Survey, survey_take
 
-LIST_NAME = "clips.json"
-"""The file beside the clips that lists their facts."""
-
 __getattr__ = lazy_names(
     __name__,
     {
-        ".bvh": "bridged bvh_of cut_bvh source_of split_bvh",
+        ".bvh": "bridged bvh_of cut_bvh source_of split_bvh write_bvh_clips",
         ".clip": "Clip",
-        ".facts": "ClipFacts facts_of foot_plants list_entries list_text speed_of",
+        ".facts": "LIST_NAME ClipFacts facts_of foot_plants list_entries list_text speed_of",
         ".packing": "packed unpacked_survey",
         ".plan": "Selection plan_clips plan_takes select_clips",
         ".shaping": "is_plain shape",
@@ -72,4 +77,5 @@ __all__ = [
     "split_bvh",
     "survey_take",
     "unpacked_survey",
+    "write_bvh_clips",
 ]

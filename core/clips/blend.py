@@ -60,7 +60,7 @@ def close_loops(source: ClipSource, batch: ClipBatch, poses: Poses, moves: Float
 
 
 def _foot_points(rig: Rig, poses: Poses, leg: Limb) -> Floats:
-    return np.array([rig.world(poses, joint)[:, :3, 3] for joint in foot_joints(rig, leg)])
+    return rig.worlds(poses, foot_joints(rig, leg))[..., :3, 3].swapaxes(0, 1)
 
 
 def _replant(source: ClipSource, poses: Poses, leg: Limb, points: Floats, planted: Bools) -> None:
@@ -80,7 +80,8 @@ def _ease_seams(rig: Rig, batch: ClipBatch, poses: Poses, loops: Ints) -> None:
     """Let each seam accelerate like the frames beside it, but no harder than its loop's median."""
     if not len(loops):
         return
-    jolts = np.linalg.norm(np.diff(rig.positions(poses), 2, axis=0), axis=(1, 2)) + 1e-12
+    changes = np.diff(np.ascontiguousarray(rig.worlds(poses)[..., :3, 3]), 2, axis=0)
+    jolts = np.sqrt(np.einsum("fji,fji->f", changes, changes)) + 1e-12
     for loop in loops:
         own = poses.at(batch.spans[loop])
         reach = min(max(_EASE_SECONDS * batch.clips[loop].rate, 3), (len(own) - 1) / 2)

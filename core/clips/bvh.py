@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from ..formats.bvh import Bvh, Joint
+from ..formats.bvh import Bvh, Joint, bvh_bytes
 from ..formats.bvh.value import POSITIONS
+from ..formats.files import write_atomically
 from ..motion.repair import bridged_columns
 from ..numeric.arrays import Floats, Ints
 from ..numeric.kinematics import slerp
 from ..numeric.rig import Poses, Rig
+from ..numeric.threads import in_order
+from ..values.progress import Progress, ignore
 from ..values.segmentation import Segmentation
 from .clip import Clip
+from .facts import LIST_NAME, facts_of, list_text
 from .plan import plan_clips
 from .settings import ClipSettings
-from .shaping import is_plain, shape
+from .shaping import is_plain, shape_into
 from .source import ClipSource
 
 
@@ -66,8 +71,24 @@ def cut_bvh(
             yield named(clip, replace(bvh, values=_rows(bvh.values, clip.nearest)))
         else:
             changed.append(clip)
-    for clip, poses in shape(source, changed, settings):
-        yield named(clip, bvh.posed(poses.rotations, poses.translations))
+
+    def as_file(clip: Clip, poses: Poses) -> tuple[Clip, Bvh]:
+        return named(clip, bvh.posed(poses.rotations, poses.translations))
+
+    yield from shape_into(as_file, source, changed, settings)
+
+
+def write_bvh_clips(
+    bvh: Bvh, source: ClipSource, clips: Sequence[Clip], settings: ClipSettings, folder: Path
+) -> None:
+    """Write what `cut_bvh` gives into a folder, over any files of those names, and list it."""
+
+    def write(cut: Bvh, _: Progress) -> None:
+        write_atomically(folder / f"{cut.name}.bvh", bvh_bytes(cut))
+
+    list(in_order(write, [cut for _, cut in cut_bvh(bvh, source, clips, settings)], ignore))
+    entries = ({"file": f"{clip.name}.bvh", **facts_of(source, clip).as_dict()} for clip in clips)
+    write_atomically(folder / LIST_NAME, list_text(entries))
 
 
 def _rows(values: Floats, frames: Ints) -> Floats:
@@ -93,7 +114,9 @@ def source_of(bvh: Bvh) -> ClipSource:
     names = tuple(joint.name for joint in bvh.joints)
     slides = np.array([joint.slides for joint in bvh.joints])
     rig = Rig(bvh.parents, names, np.tile(np.eye(4), (len(names), 1, 1)), slides)
-    return ClipSource(rig, bvh.frames, bvh.fps, poses, rest_axis=bvh.rest_axis)
+    return ClipSource(
+        rig, bvh.frames, bvh.fps, poses, rest_axis=bvh.rest_axis, positions=bvh.positions
+    )
 
 
 def bvh_of(

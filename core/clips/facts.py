@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from .feet import plants
 from .root_motion import snapped, travel_of
 from .source import ClipSource
 
+LIST_NAME = "clips.json"
+"""The file beside the clips that lists their facts."""
 _FORMAT, _VERSION = "takecut-clips", 1
 _LEAST_TRAVEL = 0.15
 """In leg lengths. A clip that goes less far has no direction."""
@@ -59,7 +61,7 @@ class ClipFacts:
 
     def as_dict(self) -> dict[str, Any]:
         """Return the facts as they stand in the JSON list."""
-        return dict(json.loads(json.dumps(asdict(self))))
+        return {key: list(v) if isinstance(v, tuple) else v for key, v in vars(self).items()}
 
 
 def facts_of(source: ClipSource, clip: Clip, unit: float = 1.0) -> ClipFacts:

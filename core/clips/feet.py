@@ -1,7 +1,6 @@
 """When each foot is planted."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..motion.body import Body
 from ..numeric.arrays import Bools, Floats, Ints
@@ -53,8 +52,10 @@ def find_planted(take: Take, body: Body) -> Bools:
 def _raised(heights: Floats, fps: float) -> Bools:
     """Tell when heel and toe (frames, 2) are both above where they just were and soon will be."""
     reach = max(round(_HOP_SECONDS * fps), 1)
-    padded = np.pad(heights, ((reach, reach), (0, 0)), mode="edge")
-    lowest = sliding_window_view(padded, reach + 1, axis=0).min(axis=2)
+    lowest, covered = np.pad(heights, ((reach, reach), (0, 0)), mode="edge"), 1
+    while covered <= reach:  # the least of `reach + 1` frames in a row, by doubling
+        step = min(covered, reach + 1 - covered)
+        lowest, covered = np.minimum(lowest[step:], lowest[:-step]), covered + step
     return np.asarray((heights - np.maximum(lowest[:-reach], lowest[reach:])).min(axis=1) > _HOP)
 
 

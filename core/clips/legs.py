@@ -46,7 +46,7 @@ def put_foot(source: ClipSource, poses: Poses, leg: Limb, targets: Sequence[Floa
 
 def _give(source: ClipSource, poses: Poses, leg: Limb, wanted: Floats) -> Floats:
     """Return how the ankle gives way where the foot cannot span `wanted` (frames, 3) to its toe."""
-    foot = (source.rig.world(poses, leg.tip) - source.rig.world(poses, leg.end))[:, :3, 3]
+    foot = np.diff(source.rig.worlds(poses, [leg.end, leg.tip])[..., :3, 3], axis=1)[:, 0]
     has, needs = (np.linalg.norm(some, axis=1, keepdims=True) for some in (foot, wanted))
     most = _MOST_GIVE * source.body.size
     return np.asarray(wanted / needs.clip(1e-12) * most * np.tanh((needs - has) / 2 / most))
@@ -55,7 +55,7 @@ def _give(source: ClipSource, poses: Poses, leg: Limb, wanted: Floats) -> Floats
 def _reach(source: ClipSource, poses: Poses, leg: Limb, target: Floats) -> None:
     """Turn hip and knee until the ankle is at `target` (frames, 3)."""
     rig, size = source.rig, source.body.size
-    hip, knee, ankle = (rig.world(poses, joint) for joint in (leg.base, leg.middle, leg.end))
+    hip, knee, ankle = rig.worlds(poses, [leg.base, leg.middle, leg.end]).swapaxes(0, 1)
     points = np.stack([knee[:, :3, 3], ankle[:, :3, 3], target], axis=1) - hip[:, None, :3, 3]
     weights = np.where(source.body.up, _HEIGHT_WEIGHT, 1.0)
     swings, bends = np.empty((len(poses), 3, 3)), np.empty((len(poses), 3))
@@ -129,8 +129,8 @@ def _turned(vector: Vector, turn: Vector) -> Vector:
 
 def _aim(rig: Rig, poses: Poses, joint: int, target: Floats) -> None:
     """Turn a joint's parent so that it points the joint at `target` (frames, 3)."""
-    parent = rig.world(poses, rig.parents[joint])
-    bone, wanted = np.array([rig.world(poses, joint)[:, :3, 3], target]) - parent[:, :3, 3]
+    parent, own = rig.worlds(poses, [rig.parents[joint], joint]).swapaxes(0, 1)
+    bone, wanted = np.array([own[:, :3, 3], target]) - parent[:, :3, 3]
     axes = np.cross(bone, wanted)
     sines = np.linalg.norm(axes, axis=1)
     angles = np.arctan2(sines, np.sum(bone * wanted, axis=1))

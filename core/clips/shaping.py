@@ -1,7 +1,8 @@
 """Clips' poses: their loops closed, their ends fitted, and their root motion as asked."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..numeric.arrays import Floats
 from ..numeric.cores import cores
 from ..numeric.rig import Poses
 from ..numeric.threads import in_order
-from ..values.progress import ignore
+from ..values.progress import Progress, ignore
 from .batch import ClipBatch
 from .blend import close_loops
 from .clip import Clip
@@ -20,6 +21,8 @@ from .transitions import fit_transition
 
 _ROWS_AT_ONCE = 2048
 _BATCHES_PER_CORE = 4
+
+Result = TypeVar("Result")
 
 
 def is_plain(clip: Clip, settings: ClipSettings) -> bool:
@@ -47,6 +50,21 @@ def shape(
     Example:
         >>> poses = dict(shape(source, clips, settings))
     """
+    return shape_into(lambda clip, poses: (clip, poses), source, clips, settings)
+
+
+def shape_into(
+    finish: Callable[[Clip, Poses], Result],
+    source: ClipSource,
+    clips: Sequence[Clip],
+    settings: ClipSettings,
+) -> Iterator[Result]:
+    """Like `shape`, but yield what `finish` makes of each clip, on whichever thread shaped it."""
+
+    def work(pair: tuple[ClipBatch, Poses], _: Progress) -> list[Result]:
+        batch, poses = pair[0], _shaped(source, *pair, settings)
+        return list(map(finish, batch.clips, map(poses.at, batch.spans)))
+
     batches, at_once = list(_batches(clips, settings)), _BATCHES_PER_CORE * cores()
     for side in {clip.mirrored for clip in clips if _is_changed(clip, settings)}:
         source.side(side).measure()
@@ -54,9 +72,8 @@ def shape(
         # Only this thread may ask for poses: Blender's come from its own data.
         some = batches[first : first + at_once]
         inputs = [(b, source.side(b.clips[0].mirrored).poses(b.frames)) for b in some]
-        results = in_order(lambda pair, _: _shaped(source, *pair, settings), inputs, ignore)
-        for batch, poses in zip(some, results, strict=True):
-            yield from zip(batch.clips, map(poses.at, batch.spans), strict=True)
+        for results in in_order(work, inputs, ignore):
+            yield from results
 
 
 def _batches(clips: Sequence[Clip], settings: ClipSettings) -> Iterator[ClipBatch]:

@@ -32,6 +32,7 @@ class ClipSource:
         skeleton: The parents of the rig's first joints, if only those make the body.
         spikes: The frames at which `poses` has been mended.
         rest_axis: As in `Take`.
+        positions: Returns the joints' positions in so many first frames, quicker than by `poses`.
     """
 
     rig: Rig
@@ -41,6 +42,7 @@ class ClipSource:
     skeleton: tuple[int, ...] = ()
     spikes: tuple[int, ...] = ()
     rest_axis: int | None = None
+    positions: Callable[[int], Floats] | None = None
 
     def without_spikes(self, repairs: Iterable[str]) -> "ClipSource":
         """Return the source with its spikes bridged, if a result's `repairs` tell of any."""
@@ -61,7 +63,9 @@ class ClipSource:
                 mended.put(rows, mended.at(rows).steadied(*ends, shares))
             return mended
 
-        return replace(self, poses=poses, spikes=tuple(np.flatnonzero(faulty).tolist()))
+        return replace(
+            self, poses=poses, positions=None, spikes=tuple(np.flatnonzero(faulty).tolist())
+        )
 
     def has_spike(self, frames: Floats) -> bool:
         """Tell whether any of these frames shows a mended pose, which cannot just be copied."""
@@ -134,10 +138,17 @@ class ClipSource:
     def _mirror_image(self) -> "ClipSource":
         rig, yaws = self.rig, self.hips.at(self._sampled).yaws
         symmetry = find_symmetry(rig, self.samples, self.body.root, self.ground, yaws)
-        return replace(self, poses=lambda frames: symmetry.mirror(rig, self.poses(frames)))
+        return replace(
+            self, poses=lambda frames: symmetry.mirror(rig, self.poses(frames)), positions=None
+        )
 
     def _take(self, frames: int) -> Take:
-        blocks = np.split(np.arange(float(frames)), range(_FRAMES_AT_ONCE, frames, _FRAMES_AT_ONCE))
-        positions = np.concatenate([self.rig.positions(self.poses(block)) for block in blocks])
         parents = self.skeleton or self.rig.parents
-        return Take(positions[:, : len(parents)], self.fps, parents, self.rig.names[: len(parents)])
+        if self.positions:
+            positions = self.positions(frames)
+        else:
+            positions = np.empty((frames, len(parents), 3), np.float32)
+            for start in range(0, frames, _FRAMES_AT_ONCE):
+                block = np.arange(start, min(start + _FRAMES_AT_ONCE, frames))
+                positions[block] = self.rig.positions(self.poses(1.0 * block))[:, : len(parents)]
+        return Take(positions, self.fps, parents, self.rig.names[: len(parents)])

@@ -10,7 +10,7 @@ from ..numeric.rig import Poses
 from ..numeric.smoothing import smoothed
 from ..numeric.spans import spans_where
 from .clip import Clip, Junction
-from .ground import eased
+from .ground import Path, eased, rigid_fit
 from .legs import foot_joints, put_foot, swing_progress
 from .source import ClipSource
 
@@ -51,7 +51,7 @@ def fit_transition(
     legs = source.body.legs or ()
     planted = source.planted[clip.nearest].T[: len(legs)]
     targets = [
-        _footsteps(source, leg, down, (poses, travel), (fitted, course))
+        _footsteps(source, leg, down, (poses, travel), (fitted, course), reach / 2)
         for leg, down in zip(legs, planted, strict=True)
     ]
     # Where a leg is too short to reach its footprint, the hips give way.
@@ -69,25 +69,30 @@ def fit_transition(
 
 
 def _footsteps(
-    source: ClipSource, leg: Limb, planted: Bools, captured: Placed, fitted: Placed
+    source: ClipSource, leg: Limb, planted: Bools, captured: Placed, fitted: Placed, reach: float
 ) -> list[Floats]:
     """Return where the `foot_joints` should be, in place.
 
     Each footprint moves rigidly. In the air, the foot goes from one such move to the next.
     """
+    joints, ground, rows = foot_joints(source.rig, leg), source.ground, np.arange(len(planted))
     paths, wanted = (
-        [(travel @ source.rig.world(poses, j))[..., 3:] for j in foot_joints(source.rig, leg)]
+        travel[:, None] @ source.rig.worlds(poses, joints)[..., 3:]
         for poses, travel in (captured, fitted)
     )
-    anchors, progress = _anchors(planted), swing_progress(paths[0][:, :3, 0], planted)
+    anchors, progress = _anchors(planted), swing_progress(paths[:, 0, :3, 0], planted)
+    moves = (fitted[1] @ np.linalg.inv(captured[1]))[anchors]
+    evenly = np.full(len(joints), 1 / len(joints))
+    for end in (0, -1):
+        was, now = ground.flatten(np.array([paths[end], wanted[end]])[..., :3, 0])
+        place, yaw = rigid_fit(was, now, evenly, 0)
+        moves[end] = ground.matrices(Path(np.array([place]), np.array([yaw])))[0]
     shares = np.array([np.interp(progress, progress[anchors], a) for a in np.eye(len(anchors))])
-    bends, home = fitted[1] @ np.linalg.inv(captured[1]), np.linalg.inv(fitted[1])
-    targets = []
-    for path, ends in zip(paths, wanted, strict=True):
-        moves = bends[anchors]
-        moves[[0, -1], :, 3:] += ends[[0, -1]] - moves[[0, -1]] @ path[[0, -1]]
-        targets.append((home @ np.tensordot(shares, moves, (0, 0)) @ path)[:, :3, 0])
-    return targets
+    targets = np.tensordot(shares, moves, (0, 0))[:, None] @ paths
+    for end in (0, len(rows) - 1):  # the loop's foot is also tilted and raised a little differently
+        fading = eased(1 - np.abs(rows - end) / reach)
+        targets += fading[:, None, None, None] * (wanted[end] - targets[end])
+    return list((np.linalg.inv(fitted[1])[:, None] @ targets)[..., :3, 0].swapaxes(0, 1))
 
 
 def _loop_pose(source: ClipSource, own: Poses, junction: Junction) -> Poses:

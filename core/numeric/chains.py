@@ -1,6 +1,6 @@
-"""Kernels for changing poses: a few joints' world matrices, and rotations as vectors.
+"""Kernels for chains of joints: their world matrices and positions, and turning them.
 
-Stacks of small matrices are numpy's slowest case. These are ten times as quick.
+Stacks of small matrices are numpy's slowest case. These are several times as quick.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from .arrays import Floats, Ints
 from .jit import kernel
 
 if TYPE_CHECKING:
-    from .rig import Poses
+    from .rig import Poses, Rig
 
 
 def _doubles(*arrays: Floats) -> list[Floats]:
@@ -20,33 +20,116 @@ def _doubles(*arrays: Floats) -> list[Floats]:
     return [np.require(array, np.float64, ("C", "W")) for array in arrays]
 
 
-def chain_worlds(chain: Sequence[int], rests: Floats, poses: "Poses") -> Floats:
-    """Return the (frames, 4, 4) world matrices of the last joint in a chain from the top."""
-    worlds = np.zeros((len(poses), 4, 4))
-    parts = _doubles(rests, poses.rotations, poses.translations, poses.scales)
-    _chain(np.array(chain, np.int64), parts[0], parts[1], parts[2], parts[3], worlds)
+def joint_worlds(rig: "Rig", poses: "Poses", joints: Sequence[int]) -> Floats:
+    """Return (frames, joints, 4, 4) world matrices of some distinct joints."""
+    needed = np.array(sorted({link for joint in joints for link in rig.chain(joint)}), np.int64)
+    slots = np.full(len(rig.parents), -1)
+    slots[list(joints)] = np.arange(len(joints))
+    worlds = np.zeros((len(poses), len(joints), 4, 4))
+    worlds[..., 3, 3] = 1
+    rests, turns, shifts, scales = _doubles(
+        rig.rests, poses.rotations, poses.translations, poses.scales
+    )
+    _chain(needed, np.array(rig.parents, np.int64), slots, rests, turns, shifts, scales, worlds)
     return worlds
 
 
 @kernel
 def _chain(
-    chain: Ints, rests: Floats, turns: Floats, shifts: Floats, scales: Floats, worlds: Floats
+    needed: Ints,
+    parents: Ints,
+    slots: Ints,
+    rests: Floats,
+    turns: Floats,
+    shifts: Floats,
+    scales: Floats,
+    worlds: Floats,
 ) -> None:
+    rows = np.zeros((len(parents) + 1, 3, 4))  # each joint's world matrix; last, the identity
+    rows[-1, 0, 0] = rows[-1, 1, 1] = rows[-1, 2, 2] = 1
     for f in range(len(worlds)):
-        worlds[f, 3, 3] = 1
-        for row in range(3):  # each row of a product depends on that row of its left factor alone
-            x, y, z, w = 1.0 * (row == 0), 1.0 * (row == 1), 1.0 * (row == 2), 0.0
-            for j in chain:
+        for j in needed:
+            above, slot = parents[j], slots[j]
+            for row in range(3):
+                x, y, z = rows[above, row, 0], rows[above, row, 1], rows[above, row, 2]
                 a = x * rests[j, 0, 0] + y * rests[j, 1, 0] + z * rests[j, 2, 0]
                 b = x * rests[j, 0, 1] + y * rests[j, 1, 1] + z * rests[j, 2, 1]
                 c = x * rests[j, 0, 2] + y * rests[j, 1, 2] + z * rests[j, 2, 2]
-                w += x * rests[j, 0, 3] + y * rests[j, 1, 3] + z * rests[j, 2, 3]
-                w += a * shifts[f, j, 0] + b * shifts[f, j, 1] + c * shifts[f, j, 2]
-                x = a * turns[f, j, 0, 0] + b * turns[f, j, 1, 0] + c * turns[f, j, 2, 0]
-                y = a * turns[f, j, 0, 1] + b * turns[f, j, 1, 1] + c * turns[f, j, 2, 1]
-                z = a * turns[f, j, 0, 2] + b * turns[f, j, 1, 2] + c * turns[f, j, 2, 2]
-                x, y, z = x * scales[f, j, 0], y * scales[f, j, 1], z * scales[f, j, 2]
-            worlds[f, row, 0], worlds[f, row, 1], worlds[f, row, 2], worlds[f, row, 3] = x, y, z, w
+                place = x * rests[j, 0, 3] + y * rests[j, 1, 3] + z * rests[j, 2, 3]
+                place += a * shifts[f, j, 0] + b * shifts[f, j, 1] + c * shifts[f, j, 2]
+                rows[j, row, 3] = rows[above, row, 3] + place
+                for k in range(3):
+                    axis = a * turns[f, j, 0, k] + b * turns[f, j, 1, k] + c * turns[f, j, 2, k]
+                    rows[j, row, k] = axis * scales[f, j, k]
+                for k in range(4 * (slot >= 0)):
+                    worlds[f, slot, row, k] = rows[j, row, k]
+
+
+def euler_positions(
+    values: Floats, parents: Sequence[int], offsets: Floats, shifts: Ints, turns: Ints, out: Floats
+) -> None:
+    """Fill (frames, joints, 3) with the world positions that rows of channels stand for.
+
+    Args:
+        values: (frames, channels), with angles in degrees.
+        parents: Each joint's parent, which comes before it, or -1.
+        offsets: (joints, 3) from its parent, along each axis that has no channel.
+        shifts: (joints, 3) the channel of each axis of position, or -1.
+        turns: (joints, 3, 2) the axis and the channel, or -1, of each turn, outermost first.
+        out: The array to fill.
+    """
+    # Frames come last, so that the kernel's inner loops and numpy's sines use SIMD.
+    by_channel = np.ascontiguousarray(values.T, np.float32)
+    angles = by_channel * np.float32(np.pi / 180)
+    worlds = np.empty((len(parents) + 1, 3, 4, len(values)), np.float32)
+    worlds[-1] = np.eye(3, 4)[..., None]
+    tree = np.array(parents, np.int64), offsets.astype(np.float32), shifts, turns
+    _euler_chain(by_channel, np.sin(angles), np.cos(angles), *tree, worlds)
+    out[:] = worlds[:-1, :, 3].transpose(2, 0, 1)
+
+
+@kernel
+def _euler_chain(
+    values: Floats,
+    sines: Floats,
+    cosines: Floats,
+    parents: Ints,
+    offsets: Floats,
+    shifts: Ints,
+    turns: Ints,
+    worlds: Floats,
+) -> None:
+    frames = range(values.shape[1])
+    for joint in range(len(parents)):
+        for row in range(3):
+            above, own = worlds[parents[joint], row], worlds[joint, row]
+            place = own[3]
+            for column in range(4):
+                for f in frames:
+                    own[column, f] = above[column, f]
+            for axis in range(3):
+                along, shift, offset = (
+                    above[axis],
+                    values[shifts[joint, axis]],
+                    offsets[joint, axis],
+                )
+                if shifts[joint, axis] >= 0:
+                    for f in frames:
+                        place[f] += along[f] * shift[f]
+                else:
+                    for f in frames:
+                        place[f] += along[f] * offset
+            for step in range(3):
+                axis, channel = turns[joint, step, 0], turns[joint, step, 1]
+                if channel >= 0:
+                    u, v, s, c = (
+                        own[(axis + 1) % 3],
+                        own[(axis + 2) % 3],
+                        sines[channel],
+                        cosines[channel],
+                    )
+                    for f in frames:
+                        u[f], v[f] = c[f] * u[f] + s[f] * v[f], c[f] * v[f] - s[f] * u[f]
 
 
 def relative(spaces: Floats, worlds: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A rig and its local transforms: what a BVH file and a Blender action have in common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -134,17 +135,15 @@ class Rig:
 
     def world(self, poses: Poses, joint: int) -> Floats:
         """Return one joint's (frames, 4, 4) world matrices; for -1, the identity."""
-        from .chains import chain_worlds  # on first use, since numba is slow to load
+        if joint < 0:
+            return np.tile(np.eye(4), (len(poses), 1, 1))
+        return self.worlds(poses, [joint])[:, 0]
 
-        return chain_worlds(self.chain(joint), self.rests, poses)
+    def worlds(self, poses: Poses, joints: Sequence[int] | None = None) -> Floats:
+        """Return (frames, joints, 4, 4) world matrices, of some distinct joints or of all."""
+        from .chains import joint_worlds  # on first use, since numba is slow to load
 
-    def worlds(self, poses: Poses) -> Floats:
-        """Return every joint's world matrices, (frames, joints, 4, 4)."""
-        worlds = self.rests @ poses.matrices
-        for joint, parent in enumerate(self.parents):
-            if parent >= 0:
-                worlds[:, joint] = worlds[:, parent] @ worlds[:, joint]
-        return worlds
+        return joint_worlds(self, poses, range(len(self.parents)) if joints is None else joints)
 
     def posed(self, worlds: Floats) -> Poses:
         """Invert `worlds`. Each joint makes up for the shear that its parent could not hold."""

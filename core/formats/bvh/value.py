@@ -10,7 +10,6 @@ from ...numeric.arrays import Floats, Ints
 from ...numeric.kinematics import (
     continuous_euler,
     euler_to_matrix,
-    forward_kinematics,
     matrix_to_euler,
 )
 from ...numeric.rig import standing_axis
@@ -22,8 +21,8 @@ ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 LARGEST = 1e12
 """No length or angle is this large: exporters write such values for a marker that they lost."""
 
-_POSES_IN_CACHE = 40_000  # frames x joints
-_FEWEST_FRAMES_AT_ONCE = 512  # with fewer, numpy's calls cost more than their arithmetic
+_POSES_IN_CACHE = 12_000  # frames x joints
+_FEWEST_FRAMES_AT_ONCE = 128  # with fewer, numpy's calls cost more than their arithmetic
 
 
 @dataclass(frozen=True)
@@ -135,14 +134,26 @@ class Bvh:
 
     def take(self) -> Take:
         """Return the world position of every joint and End Site, in the file's units and axes."""
-        positions = np.empty((self.frames, len(self.joints), 3), np.float32)
-        parents = self.parents
-        step = max(_POSES_IN_CACHE // len(parents), _FEWEST_FRAMES_AT_ONCE)
-        for start in range(0, self.frames, step):
-            frames = slice(start, start + step)
-            positions[frames] = forward_kinematics(parents, *self.pose(frames))[1]
         names = tuple(joint.name for joint in self.joints)
-        return Take(positions, self.fps, parents, names, self.name, self.repairs, self.rest_axis)
+        positions = self.positions(self.frames)
+        return Take(
+            positions, self.fps, self.parents, names, self.name, self.repairs, self.rest_axis
+        )
+
+    def positions(self, frames: int) -> Floats:
+        """Return (frames, joints, 3) world positions for the first frames."""
+        from ...numeric.chains import euler_positions  # a header alone needs no numba
+
+        positions, parents = np.empty((frames, len(self.joints), 3), np.float32), self.parents
+        offsets = np.array([(0, 0, 0) if joint.slides else joint.offset for joint in self.joints])
+        axes = np.array([list(map("XYZ".index, joint.order[::-1])) for joint in self.joints])
+        turns = np.stack([axes, np.take_along_axis(self.columns[:, 3:], axes, axis=1)], axis=2)
+        shifts = np.ascontiguousarray(self.columns[:, :3])
+        step = max(_POSES_IN_CACHE // len(parents), _FEWEST_FRAMES_AT_ONCE)
+        for start in range(0, frames, step):
+            rows = slice(start, min(start + step, frames))
+            euler_positions(self.values[rows], parents, offsets, shifts, turns, positions[rows])
+        return positions
 
     @property
     def rest_axis(self) -> int | None:
