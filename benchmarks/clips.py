@@ -259,14 +259,14 @@ def game_set() -> Rows:
 
 
 def one_offs() -> Rows:
-    """The takes of `shoots`, with the defaults: what becomes of the labelled moves and the waits."""
+    """What the defaults make of the labelled moves and the waits in `shoots`."""
     kept, looped, waits = [], [], []
     for path, (source, found) in zip(sources("shoots"), segmented("shoots"), strict=True):
         whole, in_loop, waiting = np.zeros((3, source.frames), bool)
         waiting[:] = True
         for clip in plan_clips(source, found, ClipSettings()):
             (in_loop if clip.loop else whole)[clip.nearest[0] : clip.nearest[-1] + 1] = True
-        for move in truth(path, "moves"):
+        for move in truth(path, "clips"):
             waiting[move.start : move.end] = False
             if move.label != "other":
                 kept.append(whole[move.start : move.end].mean())

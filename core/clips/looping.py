@@ -64,7 +64,7 @@ def _may_loop(piece: Piece, settings: ClipSettings) -> bool:
     if piece.choice and piece.choice.loop is not None:
         return piece.choice.loop
     if settings.loops == "auto":
-        was_no_loop = piece.is_ready_made and not piece.ready
+        was_no_loop = (piece.is_ready_made or piece.role is Role.GESTURE) and not piece.ready
         return piece.role not in (Role.ONE_OFF, Role.EVENT) and not was_no_loop
     # To flag a seamless clip as a loop changes none of its frames.
     seamless = piece.ready and not (piece.ready.error or piece.ready.wraps or piece.trim)
@@ -99,7 +99,7 @@ def _search(source: ClipSource, piece: Piece, joins: Joins, settings: ClipSettin
     start, end = source.within(*(piece.trim or (piece.segment.start, piece.segment.end)))
     if piece.ready and not piece.trim:
         return piece.ready
-    keeps_frames = piece.is_ready_made or piece.role in (Role.ONE_OFF, Role.EVENT)
+    keeps_frames = piece.is_ready_made or piece.role in (Role.ONE_OFF, Role.EVENT, Role.GESTURE)
     if piece.trim or (keeps_frames and _is_forced(piece)):
         return loop_between(source, start, end - 1) if end - start > 2 else None
     shortest, longest = (max(round(seconds * source.fps), 2) for seconds in _LOOP_SECONDS)

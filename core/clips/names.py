@@ -70,10 +70,10 @@ class Namer:
 
     def _fill(self, take: str, label: str, number: int, loop: bool, room: int) -> str:
         fields = {"number": f"{number:02}", "loop": "_loop" if loop else ""}
-        # The take and the class give way first: the number is what tells clips apart.
+        # The take gives way first, then the class: the number is what tells clips apart.
         for length in range(MAX_BYTES, 0, -1):
             fields["take"] = "_".join(take[:length].split())
-            fields["class"] = "_".join(label[:length].split())
+            fields["class"] = "_".join(label[: 3 * length].split())
             name = safe_name(_FIELD.sub(lambda field: fields[field[1]], self._template))
             if len(name.encode()) <= room:
                 break

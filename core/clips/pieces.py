@@ -104,11 +104,13 @@ def _divided(
             yield whole
             return
     moves = tuple(_named(found, action, move) for move in moves)
-    if found.level == "moves" or role is not Role.OPEN:
+    if found.level == "moves" or role not in (Role.OPEN, Role.GESTURE):
         yield from _by_move(moves, cycles=True)
         return
     for stretch in _between_waits(moves, LEAST_WAIT_SECONDS * source.fps):
-        if len(stretch) > 1 and any(role_of(move.kind) is Role.OPEN for move in stretch):
+        roles = {role_of(move.kind) for move in stretch}
+        mixed = len({move.label for move in stretch}) > 1
+        if len(stretch) > 1 and (Role.OPEN in roles or (Role.GESTURE in roles and mixed)):
             span = stretch[0].start, stretch[-1].end
             yield Piece(replace(action, start=span[0], end=span[1]), span)
         else:

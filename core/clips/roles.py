@@ -11,6 +11,7 @@ class Role(Enum):
     GAIT = "It loops."
     EVENT = "A start, stop or turn keeps its frames, and meets its gait's loop."
     ONE_OFF = "It keeps its frames."
+    GESTURE = "A move with only a plain name keeps its frames, perhaps within a longer clip."
     WAITING = "It makes no clip, but for one loop of each posture."
     OPEN = "The kind does not say: it loops if the motion repeats."
 
@@ -20,6 +21,7 @@ T_POSE = "t-pose"
 _NAMES = {
     Role.GAIT: "walk, run, crawl",
     Role.WAITING: f"idle, {HOLD}, lie, {T_POSE}",
+    Role.GESTURE: "arm action, bend, lean, leg lift, step",
     Role.ONE_OFF: "aim, block, bow, cartwheel, catch, drink, duck, fall, flip, get up, jump, kick, "
     "kneel, lie down, lunge, pick up, punch, push, reach, roll, shake hands, shrug, sidestep, "
     "sit down, squat, stand up, swing, throw, turn, wave",

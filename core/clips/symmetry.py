@@ -25,6 +25,8 @@ _SYMMETRIC_REST = 0.12
 """In a symmetric rest, bones miss their partners by at most this share of their length."""
 _SYMMETRIC_RIG = 0.2
 """The same for any rig that is mirrored, once each bone is turned to fit."""
+_LIMB_SHARE = 0.08
+"""A branch with this share of all the bones' length is a limb, a trunk or a tail."""
 _SAME_PLACE = 0.01
 """As a share of the length of all the bones from a joint down."""
 _TWINS = 1.0
@@ -150,6 +152,9 @@ class _Bones:
             rough[other], rough[joint] = options[best].T, options[best]
             pairs = self._pair(joint, other, options[best], partners, lone)
             exact[joint] = options[best]
+            central = self._sizes[[a for a, b in pairs if a == b and joint in body]]
+            if np.sum(central > _LIMB_SHARE * self._sizes[self._root]) > 2:  # a trunk and a tail
+                misses = np.inf
             if joint in body and not self._ends_in_tip(joint):
                 ours, theirs = (self._offsets[[pair[side] for pair in pairs]] for side in (0, 1))
                 weight = 1e-3 * np.square(ours).sum() + 1e-12
