@@ -42,16 +42,16 @@ FLAGS = {
     "auto": "",
     "gp-hsmm": "--method gp-hsmm",
     "ts-wmcs": "--method ts-wmcs",
-    "clips": "--split",
+    "clips": "--split --loops none",
     "loops": "--split --loops cyclic",
     "vocabulary": "--vocabulary {vocabulary}",
     "report": "--report",
 }
 BLENDER_FLAGS = FLAGS | {
     "auto": "--blend",
-    "clips": "--make-clips",
+    "clips": "--make-clips --loops none",
     "loops": "--make-clips --loops cyclic",
-    "export": "--export glb",
+    "export": "--export glb --loops none",
 }
 
 Figure = tuple[str, float, float]
@@ -114,9 +114,9 @@ def python_calls(inputs: Inputs) -> Calls:
     if inputs.video.exists():
         yield "video", partial(takecut.segment, inputs.video)
     bvh = read_bvh(inputs.take)
-    yield "clips", partial(split_bvh, bvh, found)
+    yield "clips", partial(split_bvh, bvh, found, ClipSettings(loops="none"))
     yield "loops", partial(split_bvh, bvh, found, ClipSettings(loops="cyclic"))
-    clips = split_bvh(bvh, found)
+    clips = split_bvh(bvh, found, ClipSettings(loops="none"))
     yield "export", lambda: [len(bvh_text(clip)) for clip in clips.values()]
 
 
@@ -141,9 +141,9 @@ def operator_calls(inputs: Inputs) -> Calls:
     yield "vocabulary", partial(operators.save_vocabulary, filepath=f"{out}/vocabulary.json")
     operators.segment(fps=120)
     yield "loops", partial(operators.make_clips, loops="cyclic", rate=30)
-    operators.make_clips(rate=30)
+    operators.make_clips(loops="none", rate=30)
     yield "clips", partial(operators.make_clips, loops="none", rate=30)
-    operators.make_clips(rate=30)
+    operators.make_clips(loops="none", rate=30)
     for kind in ("glb", "fbx", "bvh"):
         yield f"export {kind}", partial(operators.export_clips, directory=out, kind=kind)
     operators.clear()
