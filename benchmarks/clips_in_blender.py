@@ -16,7 +16,7 @@ from tests import working_tree
 
 FRAMES, CLIPS, FPS = 10_000, 100, 120
 CASES: dict[str, dict[str, object]] = {
-    "defaults, in a 24 fps scene": {},
+    "plain, in a 24 fps scene": {},
     "every frame kept (120 fps)": {"rate": FPS},
     "50 fps, between the keys": {"rate": 50},
     "in place, with foot plants": {"root_motion": "in-place", "foot_plants": True},
@@ -40,7 +40,11 @@ def main() -> None:
     source = scenes.show(rig, segmentation).source
 
     for case, options in CASES.items():
-        make, fresh, again = partial(bpy.ops.takecut.make_clips, **options), [], []
+        make, fresh, again = (
+            partial(bpy.ops.takecut.make_clips, **{"loops": "none", **options}),
+            [],
+            [],
+        )
         for _ in range(3):
             fresh.append(timed(make))
             again.append(timed(make))
