@@ -10,9 +10,10 @@ from ..grouping.gaussians import Samples, description_length, joining_costs, whi
 from ..grouping.merging import CLASS_COST, CUT_COST, Runs, class_cost, merge_by_detail
 from ..motion.features import Motion
 from ..numeric.arrays import Floats, Ints
+from ..numeric.threads import in_order
 from ..values.draft import Tiling
 from ..values.errors import TakecutError
-from ..values.progress import Progress, parts
+from ..values.progress import Progress
 from ..values.settings import Settings
 from .decode import decode
 
@@ -46,12 +47,14 @@ def find_actions(
     classes = settings.classes or 1
     if classes > max(1, len(samples) / motion.rate / _BRIEFEST_SECONDS):
         raise TakecutError(f"the take is too short for {classes} classes of action")
-    searches = []
-    for seconds, step in zip(STARTING_SECONDS, parts(progress, len(STARTING_SECONDS)), strict=True):
+
+    def search(seconds: float, step: Progress) -> dict[int, Runs]:
         runs = _even_runs(len(samples), min(seconds * motion.rate, len(samples) / classes))
         if (settled := settle(runs)).count >= classes:
             runs = settled
-        searches.append(dict(merge_by_detail(samples, runs, settle, settings, step)))
+        return dict(merge_by_detail(samples, runs, settle, settings, step))
+
+    searches = list(in_order(search, STARTING_SECONDS, progress, None if motion.is_long else 1))
     best = {
         detail: min((found[detail] for found in searches), key=partial(_cost, samples, detail))
         for detail in searches[0]
@@ -76,6 +79,8 @@ def _cost(samples: Samples, detail: int, runs: Runs) -> float:
 
 def _settled(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs:
     """Decode with the classes as they are; if that moved a cut, once more."""
+    if runs.count == 1 == len(runs.classes):
+        return runs
     decoded = _decoded(samples, shortest, prior, runs)
     same = np.array_equal(decoded.bounds, runs.bounds)
     return decoded if same else _decoded(samples, shortest, prior, decoded)
@@ -84,23 +89,29 @@ def _settled(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs
 def _decoded(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs:
     """Each window tries only the classes already in it, which keeps the time linear.
 
-    Windows meet in the middle of a segment, where no cut is near, and at each required cut. The
-    `prior` is from `Motion.cut_prior`.
+    The `prior` is from `Motion.cut_prior`.
     """
     models = whiteners(samples.moments(runs.bounds, runs.classes))
-    window = _WINDOW_SECONDS * samples.rate
-    middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
-    middles = middles[middles < len(samples) - window]
-    seams = middles[np.flatnonzero(np.diff(middles // window, prepend=0))]
-    seams = np.union1d(seams[prior[seams] == 0], [0, *np.flatnonzero(prior > 0), len(samples)])
     classes = []
-    for start, end in pairwise(seams):
-        first, last = np.searchsorted(runs.bounds, [start, end - 1], side="right")
-        present = np.unique(runs.classes[first - 1 : last])
+    for start, end in pairwise(_seams(runs, prior, _WINDOW_SECONDS * samples.rate)):
+        first, last = runs.bounds.searchsorted([start, end - 1], side="right")
+        present = np.bincount(runs.classes[first - 1 : last]).nonzero()[0]
         scores = samples.scores(models[present], start, end)
         whole = prior[(start + end) // 2] < 0
         classes.append(present[decode(scores, CUT_COST, 2 * len(scores) if whole else shortest)])
     return Runs.of(np.arange(len(samples) + 1), np.concatenate(classes))
+
+
+def _seams(runs: Runs, prior: Floats, window: float) -> list[int]:
+    """Windows meet in the middle of a segment, where no cut is near, and at each required cut."""
+    end = len(prior) - 1
+    seams = {0, *(prior > 0).nonzero()[0].tolist(), end}
+    if end > 2 * window:
+        middles = (runs.bounds[:-1] + runs.bounds[1:]) // 2
+        middles = middles[middles < end - window]
+        middles = middles[np.flatnonzero(np.diff(middles // window, prepend=0))]
+        seams.update(middles[prior[middles] == 0].tolist())
+    return sorted(seams)
 
 
 def _placed(

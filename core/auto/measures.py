@@ -7,7 +7,6 @@ units and not thresholds; changing one means training the network again.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..motion.features import Motion
 from ..motion.limbs import CHEST, FEET, HANDS, KNEES, STANDING, points
@@ -80,13 +79,24 @@ def velocity(values: Floats) -> Floats:
 
 def pose_distances(pose: Floats) -> Floats:
     """Return (2, moments, LONGEST + 1): from each pose to those so many steps on, and back."""
-    pose = blurred(pose, 0.07)
-    padded = np.pad(pose, ((LONGEST, LONGEST), (0, 0)), "edge").T.copy()
-    squares = np.square(padded).sum(axis=0)
-    near = sliding_window_view(squares, 2 * LONGEST + 1) + squares[LONGEST:-LONGEST, None]
-    near -= np.einsum("tc,ctl->tl", 2 * pose, sliding_window_view(padded, 2 * LONGEST + 1, axis=1))
-    both = np.stack([near[:, LONGEST:], near[:, LONGEST::-1]], dtype=np.float32)
-    return np.asarray(np.sqrt(np.abs(both, out=both), out=both))
+    padded = np.pad(blurred(pose, 0.07), ((0, LONGEST), (0, 0)), "edge").T.copy()
+    distances = np.empty((2, len(pose), LONGEST + 1), dtype=np.float32)
+    _pose_distances(padded, np.zeros(LONGEST + 1), distances)
+    return distances
+
+
+@kernel
+def _pose_distances(columns: Floats, squares: Floats, distances: Floats) -> None:
+    for at in range(distances.shape[1]):
+        for component in range(len(columns)):
+            later = columns[component, at:]
+            own = later[0]
+            for steps in range(len(squares)):
+                squares[steps] += (later[steps] - own) ** 2
+        for steps in range(len(squares)):
+            distances[0, at, steps], squares[steps] = np.sqrt(squares[steps]), 0
+        for steps in range(len(squares)):
+            distances[1, at, steps] = distances[0, max(at - steps, 0), min(steps, at)]
 
 
 def moment_measures(moments: Moments, distances: Floats) -> Floats:

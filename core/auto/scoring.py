@@ -12,7 +12,15 @@ import numpy as np
 
 from ..numeric.arrays import Floats
 from ..numeric.jit import kernel
-from .measures import LONGEST, Moments, moment_measures, pose_distances, span_measures
+from ..numeric.threads import in_blocks
+from .measures import (
+    LONGEST,
+    SPAN_MEASURES,
+    Moments,
+    moment_measures,
+    pose_distances,
+    span_measures,
+)
 from .search import SHORTEST, Spans, hold_scores
 
 WEIGHTS = Path(__file__).with_name("scoring.npz")
@@ -46,13 +54,16 @@ def span_scores(moments: Moments, networks: Sequence[Network]) -> Spans:
     measures = moment_measures(moments, distances)
     described = [describe(network, measures) for network in networks]
     moves = np.zeros(distances.shape[1:], dtype=np.float32)
-    for start in range(0, len(moments), _BLOCK):
+
+    def score(starts: slice) -> None:
         # A span is compared with as long a stretch before it, and after it.
-        block = slice(max(0, start - LONGEST), start + _BLOCK + 2 * LONGEST)
+        block = slice(max(0, starts.start - LONGEST), starts.stop + 2 * LONGEST)
         spans = span_measures(np.ascontiguousarray(distances[:, block]))
         for network, own in zip(networks, described, strict=True):
-            scores = move_scores(network, own[block], spans)[start - block.start :]
-            moves[start : start + _BLOCK] += scores[:_BLOCK] / len(networks)
+            scores = move_scores(network, own[block], spans)[starts.start - block.start :]
+            moves[starts] += scores[:_BLOCK] / len(networks)
+
+    in_blocks(score, len(moments), _BLOCK)
     return Spans(moves, described_holds(np.mean(described, axis=0)))
 
 
@@ -79,7 +90,7 @@ def move_scores(network: Network, described: Floats, spans: Floats) -> Floats:
     rows[AS_INSIDE] = np.cumsum(rows[AS_INSIDE], axis=1)
     scores = np.full(spans.shape[1:], -np.inf, dtype=np.float32)
     per_step = 1 / np.arange(spans.shape[2], dtype=np.float32).clip(1)
-    _move_scores(rows, spans, network["span"], network["score"], per_step, per_step.copy(), scores)
+    _move_scores(rows, spans, network["span"], network["score"], per_step, scores)
     scores[:, :SHORTEST] = -np.inf
     return scores
 
@@ -91,7 +102,6 @@ def _move_scores(
     span_weights: Floats,
     unit_weights: Floats,
     per_step: Floats,
-    hidden: Floats,
     scores: Floats,
 ) -> None:
     # score = MOVE_START[s] + MOVE_END[e] + unit_weights . relu(hidden), where
@@ -105,10 +115,7 @@ def _move_scores(
             ends, sums = rows[UNITS + unit, start:], rows[2 * UNITS + unit, start:]
             own, before, weight = rows[unit, start], sums[0], unit_weights[unit]
             for steps in range(count):
-                hidden[steps] = own + ends[steps] + (sums[steps] - before) * per_step[steps]
-            for measure in range(len(spans)):
-                values, factor = spans[measure, start], span_weights[measure, unit]
-                for steps in range(count):
-                    hidden[steps] += factor * values[steps]
-            for steps in range(count):
-                row[steps] += weight * max(hidden[steps], np.float32(0))
+                hidden = own + ends[steps] + (sums[steps] - before) * per_step[steps]
+                for measure in range(SPAN_MEASURES):
+                    hidden += span_weights[measure, unit] * spans[measure, start, steps]
+                row[steps] += weight * max(hidden, np.float32(0))

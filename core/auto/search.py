@@ -135,15 +135,18 @@ def _spread(move_chances: Floats, agreed: Floats) -> None:
             if move_chances[start, steps] < _NEGLIGIBLE_CHANCE:
                 continue
             end, reach = start + steps, int(steps / _NO_MATCH) - steps
-            slope = move_chances[start, steps] / (_FULL_MATCH - _NO_MATCH)
+            slope = np.float32(move_chances[start, steps] / (_FULL_MATCH - _NO_MATCH))
+            least = end - steps // 2
             for first in range(max(0, start - reach), min(count, start + steps // 2 + 1)):
-                for last in range(end - steps // 2, min(count, end + reach + 1, first + lengths)):
-                    shared = min(last, end) - max(first, start)
-                    overlap = shared / (max(last, end) - min(first, start))
-                    if overlap > _NO_MATCH:
-                        agreed[first, last - first] += slope * (
-                            min(overlap, _FULL_MATCH) - _NO_MATCH
-                        )
+                # The spans from `first` to `least` and on, in float32 so that this is vectorised.
+                row = agreed[first, least - first : min(count, end + reach + 1) - first]
+                shared, joint = np.float32(least - max(first, start)), least - min(first, start)
+                rest, whole = np.float32(end - least), np.float32(joint)
+                for step in range(len(row)):
+                    more = np.float32(np.int32(step))
+                    overlap = (shared + min(more, rest)) / (whole + max(more, rest))
+                    match = min(overlap, np.float32(_FULL_MATCH)) - np.float32(_NO_MATCH)
+                    row[step] += slope * max(match, np.float32(0))
 
 
 @kernel

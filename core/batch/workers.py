@@ -15,6 +15,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
+from ..numeric.cores import LIMIT, cores
 from ..values.errors import Cancelled, TakecutError
 from ..values.progress import Progress, parts
 from .process import tune_process
@@ -43,7 +44,10 @@ class Workers:
     """Up to `count` processes. With one, or no `command`, the tasks run in this process instead."""
 
     def __init__(self, command: Sequence[str], count: int) -> None:
-        self._workers = [_Worker(command) for _ in range(count if command and count > 1 else 0)]
+        self._workers = [
+            _Worker(command, max(1, cores() // count))
+            for _ in range(count if command and count > 1 else 0)
+        ]
         self._threads = ThreadPoolExecutor(max(count, 1))
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         for worker in self._workers:
@@ -96,8 +100,9 @@ def _as_they_end(futures: Sequence[Future[Result]]) -> Iterator[Result]:
 class _Worker:
     """One process, started when it is first needed and again after a crash."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], own_cores: int) -> None:
         self._command = command
+        self._environment = os.environ | {LIMIT: str(own_cores)}
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
 
@@ -122,6 +127,7 @@ class _Worker:
             self._command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env=self._environment,
         )
         assert process.stdin and process.stdout
         # Blender prints a greeting first.

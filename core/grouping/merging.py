@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,10 +40,11 @@ class Runs:
     def of(cls, bounds: Ints, classes: Ints) -> "Runs":
         """Join neighbours of one class, and number the classes afresh."""
         starts = run_starts(classes)
-        _, first, inverse = np.unique(classes[starts], return_index=True, return_inverse=True)
-        return cls(np.append(bounds[starts], bounds[-1]), np.argsort(np.argsort(first))[inverse])
+        numbers: dict[int, int] = {}
+        fresh = [numbers.setdefault(label, len(numbers)) for label in classes[starts].tolist()]
+        return cls(np.concatenate([bounds[starts], bounds[-1:]]), np.array(fresh))
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(self.classes.max()) + 1
 
@@ -91,16 +93,17 @@ def _joined(runs: Runs, pairs: Ints, most: int) -> Runs:
 def _candidates(samples: Samples, runs: Runs) -> tuple[Ints, Floats]:
     """Return the pairs of classes that meet or look alike, and the net cost of joining each."""
     moments = samples.moments(runs.bounds, runs.classes)
-    meeting = np.column_stack([runs.classes[:-1], runs.classes[1:]])
-    listed = np.sort(np.vstack([meeting, *_lookalikes(outlines(moments))]), axis=1)
-    codes, inverse = np.unique(listed @ [runs.count, 1], return_inverse=True)
+    links = [(runs.classes[:-1], runs.classes[1:]), *_lookalikes(outlines(moments))]
+    listed = [(np.minimum(*link) * runs.count + np.maximum(*link)).ravel() for link in links]
+    codes = np.sort(np.concatenate(listed))
+    codes = codes[run_starts(codes)] if len(codes) else codes
     pairs = np.column_stack(np.divmod(codes, runs.count))
-    cuts = np.bincount(inverse[: len(meeting)], minlength=len(pairs))
+    cuts = np.bincount(codes.searchsorted(listed[0]), minlength=len(pairs))
     saved = CUT_COST * cuts * evidence(moments)[pairs].min(axis=1)
     return pairs, joining_costs(moments, pairs) - saved
 
 
-def _lookalikes(points: Floats) -> Iterator[Ints]:
+def _lookalikes(points: Floats) -> Iterator[tuple[Ints, Ints]]:
     """Pair each class with its nearest. Only so many are searched, to keep the time linear."""
     squares = np.square(points).sum(axis=1)
     for start in range(0, len(points), _LOOKALIKE_SPAN):
@@ -109,5 +112,4 @@ def _lookalikes(points: Floats) -> Iterator[Ints]:
         distances = squares[low:high] - 2 * points[rows] @ points[low:high].T
         distances[rows - start, rows - low] = np.inf
         count = min(_LOOKALIKES, distances.shape[1] - 1)
-        nearest = low + np.argpartition(distances, count, axis=1)[:, :count]
-        yield np.column_stack([np.repeat(rows, count), nearest.ravel()])
+        yield rows[:, None], low + distances.argpartition(count, axis=1)[:, :count]

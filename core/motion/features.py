@@ -10,6 +10,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..numeric.components import principal_axes, weighed_alike
+from ..numeric.threads import in_blocks
 from ..values.curve import Curve
 from ..values.draft import Constraints
 from ..values.errors import GIVE_RATE, TakecutError
@@ -32,6 +33,7 @@ _LEAST_MOTION = 1e-4
 _FASTEST = 20.0
 """In leg lengths, or radians, a second. Anything faster is a splice between two recordings."""
 _BLOCK_FRAMES = 4096
+_FEWEST_SAMPLES_FOR_THREADS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,10 +106,15 @@ class Motion:
         return len(self.path)
 
     @property
+    def is_long(self) -> bool:
+        """Whether its stages take long enough to gain from a thread each."""
+        return self.samples > _FEWEST_SAMPLES_FOR_THREADS
+
+    @cached_property
     def samples(self) -> int:
         return min(self.frames, max(2, round(self.frames / self.fps * self.wanted_rate)))
 
-    @property
+    @cached_property
     def step(self) -> float:
         """Frames a sample."""
         return max(1.0, min(self.fps / self.wanted_rate, self.frames / 2))
@@ -226,8 +233,9 @@ def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
     some = poses(slice(None, None, max(1, take.frames // 2000))).astype(np.float64)
     mean = some.mean(axis=0)
     basis = principal_axes(some - mean, _COMPONENTS).astype(np.float32)
-    blocks = (slice(at, at + _BLOCK_FRAMES) for at in range(0, take.frames, _BLOCK_FRAMES))
-    return np.concatenate([(poses(block) - mean.astype(np.float32)) @ basis for block in blocks])
+    centre = mean.astype(np.float32)
+    blocks = in_blocks(lambda block: (poses(block) - centre) @ basis, take.frames, _BLOCK_FRAMES)
+    return np.concatenate(blocks)
 
 
 def _stride(take: Take, body: Body) -> Floats:

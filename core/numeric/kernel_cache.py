@@ -6,8 +6,10 @@ from typing import Any
 from zlib import crc32
 
 from numba.core import caching, serialize
+from numba.core.runtime.nrt import rtsys
 
 _numba_caching: Any = caching
+_numba_runtime: Any = rtsys
 _numba_serialize: Any = serialize
 
 
@@ -32,7 +34,9 @@ class CheckedCache(_numba_caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
-            return super().load_overload(signature, context)
+            # Numba would first load its whole compiler, and scipy: a third of a short run.
+            _numba_runtime.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # A damaged pickle can raise anything.
             with suppress(OSError):
                 self.flush()

@@ -43,3 +43,11 @@ def in_order(
             yield from pool.map(run, range(len(items)))
         finally:
             stop.set()
+
+
+def in_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[Result]:
+    """Return `work(block)` for each slice of `size` out of `count` items, on every core."""
+    if count <= size:
+        return [work(slice(0, count))]
+    blocks = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+    return list(in_order(lambda block, _: work(block), blocks, lambda _: None))

@@ -55,6 +55,8 @@ class Tiling:
 
     def constrained(self, constraints: Constraints) -> "Tiling":
         """Add the cuts that are required, and drop those that are forbidden."""
+        if not (constraints.cuts or constraints.wholes) and np.diff(self.bounds).min() > 0:
+            return self
         allowed = self.bounds[constraints.allow(self.bounds)]
         bounds = np.union1d(allowed, np.array(constraints.cuts, dtype=np.int64))
         starts, middles = (

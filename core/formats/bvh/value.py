@@ -13,6 +13,7 @@ from ...numeric.kinematics import (
     matrix_to_euler,
 )
 from ...numeric.rig import standing_axis
+from ...numeric.threads import in_blocks
 from ...values.take import Take
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
@@ -23,6 +24,7 @@ LARGEST = 1e12
 
 _POSES_IN_CACHE = 12_000  # frames x joints
 _FEWEST_FRAMES_AT_ONCE = 128  # with fewer, numpy's calls cost more than their arithmetic
+_STEPS_A_THREAD = 32
 
 
 @dataclass(frozen=True)
@@ -150,9 +152,13 @@ class Bvh:
         turns = np.stack([axes, np.take_along_axis(self.columns[:, 3:], axes, axis=1)], axis=2)
         shifts = np.ascontiguousarray(self.columns[:, :3])
         step = max(_POSES_IN_CACHE // len(parents), _FEWEST_FRAMES_AT_ONCE)
-        for start in range(0, frames, step):
-            rows = slice(start, min(start + step, frames))
-            euler_positions(self.values[rows], parents, offsets, shifts, turns, positions[rows])
+
+        def fill(block: slice) -> None:
+            for start in range(block.start, block.stop, step):
+                rows = slice(start, min(start + step, block.stop))
+                euler_positions(self.values[rows], parents, offsets, shifts, turns, positions[rows])
+
+        in_blocks(fill, frames, _STEPS_A_THREAD * step)
         return positions
 
     @property

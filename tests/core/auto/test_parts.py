@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 
 from takecut.auto.decode import decode
 from takecut.auto.period import find_period, self_difference
-from takecut.grouping.gaussians import FLOOR, Samples, joining_costs, whiteners
+from takecut.grouping.gaussians import FLOOR, Samples, description_length, joining_costs, whiteners
 
 from . import naive
 
@@ -33,6 +33,19 @@ def test_class_scores_differ_as_gaussian_log_densities_do():
         expected.append(multivariate_normal(members.mean(0), covariance).logpdf(values) - noise)
     found = np.diff(samples.scores(whiteners(moments), 0, 40))[:, 0] * 10
     assert found == pytest.approx(expected[1] - expected[0], abs=1e-3)
+
+
+@quick
+@given(seeds, st.integers(1, 6), st.sampled_from([0, 1]))
+def test_moments_and_description_lengths_are_their_definitions(seed, dimensions, spread):
+    values = 0.5 + spread * np.random.default_rng(seed).normal(size=(60, dimensions))
+    moments = Samples(values, rate=4).moments(np.array([0, 1, 20, 41, 60]), np.array([0, 1, 2, 1]))
+    for label, members in enumerate((values[:1], values[np.r_[1:20, 41:60]], values[20:41])):
+        rows = np.column_stack([np.ones(len(members)), members])
+        assert moments[label] == pytest.approx(rows.T @ rows / 4)
+        covariance = np.cov(members.T, bias=True) + FLOOR**2 * np.eye(dimensions)
+        expected = len(members) / 4 * np.linalg.slogdet(covariance)[1] / 2
+        assert description_length(moments)[label] == pytest.approx(expected)
 
 
 def test_joining_costs_nothing_for_twins_and_stops_growing_with_length():
