@@ -107,7 +107,13 @@ def _on_legs(take: Take, poses: Floats, skeleton: Skeleton, legs: Pair) -> Body:
     feet = _unit(poses[:, toes] - poses[:, [leg.end for leg in legs]], 0).mean(axis=1)
     # Knees and feet point forward of the legs' own line, in any posture.
     ahead = knees - (hips + ankles) / 2 + _FOOT_IN_LEGS * size * feet
-    legs = _left_first(poses, legs, hips - ankles, ahead)
+    lines = hips - ankles
+    if len(skeleton.arms) == 2 and toes == [leg.end for leg in legs]:
+        # A leg with no foot ends in a tip that an importer may have invented, pointing anywhere.
+        # So the forearms, which mostly point forward of the trunk, have a vote too.
+        _, elbows, wrists = _midline(poses, (skeleton.arms[0], skeleton.arms[1]))
+        lines, ahead = np.stack([lines, trunk]), np.stack([ahead, wrists - elbows])
+    legs = _left_first(poses, legs, lines, ahead)
     leftward = _across(poses, legs)
     sides = [np.sum((poses[:, a.base] - hips - trunk) * leftward) for a in skeleton.arms]
     arms = {side > 0: arm for side, arm in zip(sides, skeleton.arms, strict=True)}

@@ -84,3 +84,12 @@ def test_real_rigs_are_the_same_through_each_format(path, tmp_path):
     check_same_body(takes)
     if takes[0].frames >= 12:
         check_same_names(takes)
+
+
+@needs("hard-cases")
+def test_a_cartoon_with_stubs_for_legs_has_its_sides_found():
+    bpy.ops.import_scene.fbx(filepath=str(DATA / "hard-cases" / "Player.fbx"))
+    take = scenes.read(scenes.activate(bpy.data.objects["Armature"])).take
+    body = find_body(take)
+    names = [take.names[limb.base] for limb in (*body.legs, *body.arms)]
+    assert names == ["LeftLeg", "RightLeg", "LeftUpperArm", "RightUpperArm"]

@@ -201,3 +201,14 @@ def test_a_prop_with_no_bones_is_cut_as_a_series():
         [np.sin(5 * time) * (time < 10), np.sin(9 * time) * (time >= 10), 0 * time]
     )
     assert takecut.segment(Take(path[:, None], 30, (-1,))).cuts == pytest.approx([300], abs=15)
+
+
+def test_legs_with_no_feet_get_their_sides_though_their_tips_point_anywhere():
+    take = sample()[0]
+    body, values = find_body(take), take.values.copy()
+    for leg in body.legs:  # folded back along the thigh
+        values[:, leg.end] = 0.9 * values[:, leg.base] + 0.1 * values[:, leg.middle]
+        values[:, leg.end] += 0.02 * body.size * body.forward
+    below = [joint for joint, parent in enumerate(take.parents) if parent in body.feet]
+    stubs = without(replace(take, values=values), *below)
+    assert hinges(stubs) == hinges(take)
