@@ -94,8 +94,8 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
 def _from_csv(text: str, source: TakeSource, context: Context) -> Segmentation:
     keys, stored = finish(reading.read_keys(source)), store.load(source)
     if stored and stored.fingerprint == keys.fingerprint:
-        found = stored.segmentation
-        if (found.start, found.end) == (0, keys.grid.frames):
+        found, listed = stored.segmentation, formats.from_csv(text, "", 1)
+        if found.start <= listed.start and min(listed.end, keys.grid.frames) <= found.end:
             return formats.follow_csv(found, text)
     known, certainty = reading.capture_rate(source, keys.grid)
     fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))

@@ -54,7 +54,7 @@ def merge(segmentation: Segmentation, index: int, neighbour: int) -> Segmentatio
     cut, far_edge = (other.start, other.end) if neighbour > index else (own.start, other.start)
     actions, moves = levels_of(segmentation)
     if segmentation.level == "actions":
-        merged = with_levels(segmentation, actions.shift(cut, far_edge), moves)
+        merged = _with_shifted_actions(segmentation, actions.shift(cut, far_edge), moves)
     else:
         actions = _follow(actions, cut, far_edge)
         merged = with_levels(segmentation, actions, moves.shift(cut, far_edge))
@@ -80,7 +80,7 @@ def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation
     entered = moves.segments[index_at(moves.segments, cut if frame > cut else cut - 1)]
     is_near = 2 * abs(frame - cut) <= entered.end - entered.start
     moves = moves.shift(cut, frame) if is_near else _moves_cut_at(segmentation, frame)
-    return with_levels(segmentation, actions.shift(cut, frame).pin(frame), moves)
+    return _with_shifted_actions(segmentation, actions.shift(cut, frame).pin(frame), moves)
 
 
 def set_class(segmentation: Segmentation, index: int, label: str) -> Segmentation:
@@ -115,6 +115,9 @@ def exclude(segmentation: Segmentation, index: int, excluded: bool = True) -> Se
     segment, (actions, moves) = checked_segment(segmentation, index), levels_of(segmentation)
     if segmentation.level == "actions":
         actions = actions.exclude(segment.start, segment.end, excluded)
+    elif not excluded:  # An excluded action would keep the move out. Its other moves stay out.
+        action = actions.segments[index_at(actions.segments, segment.start)]
+        actions = actions.exclude(action.start, action.end, False)
     return with_levels(segmentation, actions, moves.exclude(segment.start, segment.end, excluded))
 
 
@@ -162,6 +165,17 @@ def _tidy(label: str) -> str:
     if not label.strip():
         raise TakecutError("a class needs a name")
     return " ".join(label.split())
+
+
+def _with_shifted_actions(
+    before: Segmentation, actions: CorrectedLevel, moves: CorrectedLevel
+) -> Segmentation:
+    """Exclude each move that has joined an excluded action, and include each that has left one."""
+    for move in moves.segments:
+        excluded = actions.corrections.excludes(move)
+        if excluded != before.corrections.actions.excludes(move):
+            moves = moves.exclude(move.start, move.end, excluded)
+    return with_levels(before, actions, moves)
 
 
 def _follow(actions: CorrectedLevel, cut: int, frame: int) -> CorrectedLevel:

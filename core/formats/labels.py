@@ -81,11 +81,15 @@ def follow_csv(result: Segmentation, text: str, level: Level | None = None) -> S
     if level == "moves":
         # An action's cut may not lie inside a row.
         cuts = actions.corrections.cuts & new.corrections.cuts
+        for row in new.segments:  # An excluded action would keep an included row out.
+            if actions.corrections.excludes(row) and not new.corrections.excludes(row):
+                action = actions.segments[index_at(actions.segments, row.middle)]
+                actions = actions.exclude(action.start, action.end, False)
         corrections = Corrections(replace(actions.corrections, cuts=cuts), new.corrections)
     else:
-        for row in new.segments:
-            if new.corrections.excludes(row) or old.corrections.excludes(row):
-                moves = moves.exclude(row.start, row.end, new.corrections.excludes(row))
+        for rows_of, excluded in ((old, False), (new, True)):
+            for stretch in rows_of.corrections.excluded:
+                moves = moves.exclude(stretch.start, stretch.end, excluded)
         corrections = Corrections(new.corrections, moves.corrections)
     corrections = replace(corrections, clips=result.corrections.clips)
     edited = replace(result, actions=new.segments, moves=new.segments, corrections=corrections)

@@ -153,3 +153,13 @@ def test_a_saved_vocabulary_names_another_take(rig, scene, tmp_path):
     scene.takecut.vocabulary = str(tmp_path / "words.json")
     takecut.segment(fps=30)
     assert [label == "stroll" for label in stored(other).classes] == [False, True]
+
+
+def test_a_csv_of_a_range_keeps_its_level_and_follows_its_seconds(rig, tmp_path):
+    part = edits.retimed(TRUTH, lambda frame: min(frame, TRUTH.actions[2].start))
+    scenes.show(rig, edits.with_level(part, "moves"))
+    path, cut = tmp_path / "a.csv", part.moves[1].start
+    takecut.export_segmentation(filepath=str(path))
+    path.write_text(path.read_text().replace(f"{cut / 30:.3f}", f"{(cut + 3) / 30:.3f}"))
+    takecut.import_segmentation(filepath=str(path))
+    assert (stored(rig).actions, stored(rig).cuts[0]) == (part.actions, cut + 3)

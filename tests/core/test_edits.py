@@ -255,3 +255,25 @@ def test_a_name_leaves_no_sliver_at_the_end_of_a_shorter_range():
         (304, "walk"),
         (600, "jump"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("edit", "arguments", "start", "end"),
+    [
+        (edits.move_cut, (1, 290), 290, 400),
+        (edits.move_cut, (1, 110), 110, 400),
+        (edits.move_cut, (2, 210), 200, 210),
+        (edits.merge, (1, 2), 200, 600),
+        (edits.merge, (2, 1), 0, 0),
+    ],
+)
+def test_moves_are_excluded_as_long_as_their_action_is(edit, arguments, start, end):
+    corrections = edit(edits.exclude(TAKE, 1), *arguments).corrections
+    excluded = (Segment(start, end),) * bool(end)
+    assert corrections.actions.excluded == corrections.moves.excluded == excluded
+
+
+def test_one_move_of_an_excluded_action_can_be_taken_back_in():
+    moves = edits.with_level(edits.exclude(TAKE, 1), "moves")
+    included = edits.exclude(moves, 5, False).included[1]
+    assert [move.start for move in included if 200 <= move.start < 400] == [250]

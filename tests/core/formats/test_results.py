@@ -190,3 +190,15 @@ def test_whichever_of_frames_and_seconds_was_edited_is_followed(old, new, cuts):
 def test_a_csv_that_was_only_saved_again_changes_nothing():
     assert follow_csv(PLAIN, to_csv(PLAIN).replace(".000", "")) is PLAIN
     assert follow_csv(PLAIN, to_csv(replace(PLAIN, fps=24))) is PLAIN
+
+
+def test_frames_that_a_csv_takes_from_an_excluded_row_are_included():
+    out = edits.exclude(PLAIN, 1)
+    found = follow_csv(out, to_csv(out).replace("90,", "120,"))
+    assert [(s.start, s.end) for s in found.included[0]] == [(0, 120), (180, 300)]
+
+
+def test_a_csv_of_moves_takes_a_move_of_an_excluded_action_back_in():
+    out = edits.with_level(edits.exclude(PLAIN, 1), "moves")
+    found = follow_csv(out, to_csv(out).replace("yes", ""), "moves")
+    assert found.included == (found.actions, found.moves)
