@@ -2,6 +2,7 @@
 
 import zlib
 from array import array
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from bpy.types import FCurve
@@ -41,5 +42,16 @@ def set_keys(fcurve: FCurve, points: "Floats", interpolation: int = LINEAR) -> N
     keys.clear()
     keys.add(len(points))
     keys.foreach_set("co", points.ravel())
-    keys.foreach_set("interpolation", array("i", [interpolation]) * len(points))
+    keys.foreach_set("interpolation", bytearray([interpolation]) * len(points))
     fcurve.update()
+
+
+def all_keys_have(fcurve: FCurve, settings: Mapping[str, int]) -> bool:
+    """Whether these enum properties have these values on every key of a curve."""
+    keys = fcurve.keyframe_points
+    values = bytearray(len(keys))  # Blender stores them as bytes, and copies those the fastest.
+    for name, wanted in settings.items():
+        keys.foreach_get(name, values)
+        if values.count(wanted) < len(values):
+            return False
+    return True

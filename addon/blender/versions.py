@@ -3,7 +3,8 @@
 Slots came with 4.4. Before that, `slot` is always None.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import bpy
 from bpy.types import (
@@ -98,14 +99,23 @@ def new_action(name: str, owner: ID) -> tuple[Action, Slot]:
     return action, slot
 
 
-def new_fcurve(action: Action, slot: Slot, data_path: str, index: int, group: str) -> FCurve:
-    """Add a curve to an action that `new_action` made."""
+def curve_adder(action: Action, slot: Slot) -> Callable[[str, int, str], FCurve]:
+    """Return `add(data_path, index, group)`, which adds a curve to an action from `new_action`."""
     if not HAS_SLOTS:
-        return action.fcurves.new(data_path, index=index, action_group=group)
+        return lambda path, index, group: action.fcurves.new(path, index=index, action_group=group)
     bag = action.layers[0].strips[0].channelbag(slot)
-    fcurve = bag.fcurves.new(data_path, index=index)
-    fcurve.group = bag.groups.get(group) or bag.groups.new(group)
-    return fcurve
+    new_curve = bag.fcurves.new
+
+    @cache
+    def group_named(name: str) -> ActionGroup:
+        return bag.groups.get(name) or bag.groups.new(name)
+
+    def add(data_path: str, index: int, group: str) -> FCurve:
+        fcurve = new_curve(data_path, index=index)
+        fcurve.group = group_named(group)
+        return fcurve
+
+    return add
 
 
 def is_selected(bone: PoseBone) -> bool:

@@ -12,7 +12,7 @@ from bpy.types import Action, FCurve, NlaTrack, Object, PropertyGroup
 
 from ...core.values import TakecutError
 from ..blender import versions
-from ..blender.keying import CONSTANT, LINEAR, set_keys
+from ..blender.keying import CONSTANT, LINEAR, all_keys_have, points_of, set_keys
 from ..blender.nla import remove_track
 from ..state.source import TakeSource
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 VERSION = 1
 _NEW_KEY = {"type": 0, "easing": 0, "handle_left_type": 4, "handle_right_type": 4}
 """A keyframe with automatic easing and clamped handles, as `foreach_get` spells it."""
+_NEW_KEYS = {mode: {"interpolation": mode, **_NEW_KEY} for mode in (LINEAR, CONSTANT)}
 _STRIP_EXTRAS = (
     "blend_in",
     "blend_out",
@@ -100,13 +101,12 @@ def remove(armature: Object, actions: Iterable[Action]) -> None:
 
 def write_keys(action: Action, slot: versions.Slot, curves: "Iterable[ClipCurve]") -> int:
     """Give an action these curves, and return their checksum for `seal`."""
-    checksum = 0
+    checksum, add_curve = 0, versions.curve_adder(action, slot)
     for curve in curves:
-        fcurve = versions.new_fcurve(action, slot, curve.path, curve.index, curve.group)
+        fcurve = add_curve(curve.path, curve.index, curve.group)
         interpolation = CONSTANT if curve.steps else LINEAR
         set_keys(fcurve, curve.points, interpolation)
-        kinds = array("i", [interpolation]) * len(curve.points)
-        checksum += zlib.crc32(kinds, zlib.crc32(curve.points.tobytes()))
+        checksum += _keys_checksum(curve.points.tobytes(), interpolation)
     return checksum
 
 
@@ -192,12 +192,12 @@ def _curve_checksum(fcurve: FCurve) -> int | None:
     """Return a checksum of the keys, or None if any setting is not that of a new curve or key."""
     if fcurve.mute or fcurve.lock or fcurve.modifiers or fcurve.extrapolation != "CONSTANT":
         return None
-    read, count = fcurve.keyframe_points.foreach_get, len(fcurve.keyframe_points)
-    points, values = array("f", bytes(8 * count)), array("i", bytes(4 * count))
-    for name, new in _NEW_KEY.items():
-        read(name, values)
-        if values.count(new) < count:
-            return None
-    read("co", points)
-    read("interpolation", values)
-    return zlib.crc32(values, zlib.crc32(points))
+    for interpolation, settings in _NEW_KEYS.items():
+        if all_keys_have(fcurve, settings):
+            return _keys_checksum(points_of(fcurve).tobytes(), interpolation)
+    return None
+
+
+def _keys_checksum(points: bytes, interpolation: int) -> int:
+    """Sum up the keys' float32 frames and values, and an int32 for each one's interpolation."""
+    return zlib.crc32(array("i", [interpolation]) * (len(points) // 8), zlib.crc32(points))

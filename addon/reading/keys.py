@@ -10,7 +10,7 @@ from ...core.numeric import Floats
 from ...core.values import TakecutError
 from ..blender import versions
 from ..blender.jobs import Status, Steps, finish
-from ..blender.keying import LINEAR, Channel, checksum_of, points_of
+from ..blender.keying import LINEAR, Channel, all_keys_have, checksum_of, points_of
 from ..state.source import FEWEST_CAPTURED_KEYS, TakeSource, followed
 from ..state.timing import Grid
 
@@ -125,8 +125,4 @@ def _coincide(frames: Floats, wanted: Floats) -> bool:
 def _is_polyline(fcurve: FCurve, values: Floats) -> bool:
     if fcurve.extrapolation != "CONSTANT":
         return False
-    if len(values) == 1 or not fcurve.keyframe_points:
-        return True
-    interpolations = np.empty(len(values), np.int32)
-    fcurve.keyframe_points.foreach_get("interpolation", interpolations)
-    return bool((interpolations == LINEAR).all())
+    return len(values) == 1 or all_keys_have(fcurve, {"interpolation": LINEAR})

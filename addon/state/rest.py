@@ -43,9 +43,9 @@ def hold(armature: Object, channels: Collection[Channel]) -> None:
     """Add to the `held` channels."""
     if new := sorted(set(channels) - held(armature)):
         action = _action_on(armature) or _new_action(armature)
+        add_curve = versions.curve_adder(action, versions.slots(action)[0])
         for channel in new:
-            fcurve = versions.new_fcurve(action, versions.slots(action)[0], *channel, _NAME)
-            fcurve.keyframe_points.insert(0, default(channel))
+            add_curve(*channel, _NAME).keyframe_points.insert(0, default(channel))
 
 
 def _action_on(armature: Object) -> Action | None:

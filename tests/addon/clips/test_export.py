@@ -144,7 +144,7 @@ def test_an_edit_to_one_clip_stays_out_of_the_next(short, tmp_path):
     bpy.ops.takecut.make_clips()
     first, second, _ = clips(short)
     path = short.pose.bones[1].path_from_id("scale")
-    fcurve = versions.new_fcurve(first, versions.slots(first)[0], path, 0, "mine")
+    fcurve = versions.curve_adder(first, versions.slots(first)[0])(path, 0, "mine")
     for frame, value in ((0, 0), (5, 2)):
         fcurve.keyframe_points.insert(frame, value)
     bpy.ops.takecut.export_clips(directory=str(tmp_path))

@@ -141,7 +141,7 @@ def spell_as_axis_angle(rig):
 def test_travel_on_the_object_is_removed_too(rig):
     take = rig.takecut.action
     for index in range(3):
-        fcurve = versions.new_fcurve(take, versions.slots(take)[0], "location", index, "Object")
+        fcurve = versions.curve_adder(take, versions.slots(take)[0])("location", index, "Object")
         for frame in (1, 500):
             fcurve.keyframe_points.insert(frame, (index < 2) * frame / 50).interpolation = "LINEAR"
     scenes.show(rig, scenes.TRUTH)
