@@ -14,7 +14,7 @@ from takecut.values.curve import Curve
 
 from .examples import Example
 
-FOLDS = 5
+FOLDS = 4
 
 _BANDS = (0, SURE, 0.7, 0.85, 0.95, 1)
 

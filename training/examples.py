@@ -14,6 +14,7 @@ from takecut.motion.limbs import FEET, KNEES, STANDING, points
 from takecut.motion.repair import repaired
 from takecut.naming.model import OTHER
 from takecut.numeric.arrays import Floats
+from takecut.numeric.smoothing import smoothed
 
 from .mime import LEAD_SECONDS
 from .recipes import RECIPES, generated
@@ -78,7 +79,8 @@ def captured_examples(data: Path) -> list[Example]:
 def generated_examples(random: np.random.Generator) -> list[Example]:
     """Return some hundreds of examples from each recipe."""
     lead = round(LEAD_SECONDS * SAMPLE_RATE)
-    curves = [(k, generated(k, random)) for k in RECIPES for _ in range(_GENERATED_PER_KIND)]
+    kinds = [*RECIPES, OTHER, OTHER] * _GENERATED_PER_KIND
+    curves = [(kind, generated(kind, random)) for kind in kinds]
     return [
         Example(kind, GENERATED, limbs.astype(np.float32), SAMPLE_RATE, lead, len(limbs) - lead + 1)
         for kind, limbs in curves
@@ -96,7 +98,7 @@ def played_backwards(examples: list[Example]) -> Iterator[Example]:
 
 
 def on_the_spot(examples: list[Example]) -> Iterator[Example]:
-    """Yield each run and walk with its stride taken out: running in place, and marking time."""
+    """Yield each run, walk and climb without its travel: running in place, and marking time."""
     for example in examples:
         if kind := {"run": "run in place", "walk": OTHER}.get(example.kind):
             limbs = example.limbs.copy()
@@ -110,6 +112,11 @@ def on_the_spot(examples: list[Example]) -> Iterator[Example]:
             legs[:, 2:, 1] += 0.6 * lift[:, :2]  # the knee comes forward as the foot rises
             limbs[:, len(STANDING) : -2] = 0
             yield replace(example, kind=kind, limbs=limbs)
+        elif example.kind == "climb":
+            limbs = example.limbs.copy()
+            rise = limbs[:, -2]
+            rise -= smoothed(rise, example.rate / 2)
+            yield replace(example, kind=OTHER, limbs=limbs)
 
 
 def _rows(data: Path) -> Iterator[tuple[dict[str, str], bool]]:

@@ -11,7 +11,8 @@ from takecut.numeric.arrays import Floats, Ints
 
 _MOMENT_WIDTH, _WINDOW_WIDTH, _EMBEDDING_WIDTH = 64, 128, 128
 _BATCH = 256
-_HIDDEN_SHARE = 0.15
+_HIDDEN_SHARE = 0.12
+_SHIFT = 0.2
 
 
 class Network(nn.Module):
@@ -62,11 +63,12 @@ def fitted(inputs: Floats, labels: Ints, rows: Ints, epochs: int, seed: int) -> 
 
 
 def _blurred(inputs: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-    """Hide some of each example's features, and blend it with another example (mixup).
+    """Shift and hide some of each example's features, and blend it with another example (mixup).
 
     The first keeps the network from leaning on one rig's habits. The second makes it unsure
     between the kinds that it knows.
     """
+    inputs += _SHIFT * torch.randn(len(inputs), 1, inputs.shape[2])
     inputs *= (torch.rand(len(inputs), 1, inputs.shape[2]) > _HIDDEN_SHARE) / (1 - _HIDDEN_SHARE)
     share = torch.rand(len(inputs), 1) ** 2 / 2
     return inputs.lerp(inputs.roll(1, 0), share[:, None]), targets.lerp(targets.roll(1, 0), share)

@@ -39,6 +39,7 @@ def chances(examples: Sequence[Example]) -> Floats:
         group: _GENERATED_AS_SUBJECTS if group[1] == GENERATED else min(size / 6, 6) ** 0.5
         for group, size in groups.items()
     }
+    weights[OTHER, GENERATED] *= 4  # most subjects have motion of no kind, but of few sorts
     totals: Counter[str] = Counter()
     for (kind, _), weight in weights.items():
         totals.update({kind: weight / _SHARES.get(kind, 1)})

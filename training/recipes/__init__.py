@@ -7,9 +7,11 @@ import numpy as np
 from takecut.numeric.arrays import Floats
 
 from ..mime import Mime
-from . import arms, body, floor
+from . import arms, body, floor, unnamed
 
-RECIPES: dict[str, Callable[[Mime], None]] = arms.RECIPES | body.RECIPES | floor.RECIPES
+RECIPES: dict[str, Callable[[Mime], None]] = (
+    arms.RECIPES | body.RECIPES | floor.RECIPES | unnamed.RECIPES
+)
 """By kind. Each poses a figure differently every time."""
 
 

@@ -1,6 +1,6 @@
 """Key poses of the moves that the arms lead."""
 
-from ..mime import CLASPED, GUARD, HANGING, ON_HIP, Mime, Point
+from ..mime import CLASPED, GUARD, HANGING, Mime, Point
 
 _AT_CHEST: Point = (-0.2, (0.3, 0.5), (-0.45, -0.15))
 _AT_MOUTH: Point = (-0.25, (0.2, 0.35), (0.1, 0.35))
@@ -202,25 +202,6 @@ def stretch(m: Mime) -> None:
     m.to((0.7, 2), roll=(-10, 10)).to((0.6, 1.2), hands=((0.5, 0.9), 0, 0)).back((0.5, 1))
 
 
-def gesture(m: Mime) -> None:
-    """Nothing that has a name: hands to the hips or head, folded arms, talking, shifting weight."""
-    folded: Point = (-0.4, 0.3, -0.35)
-    at_head: Point = (-0.1, (-0.15, 0.1), 0.45)
-    behind: Point = (-0.1, -0.35, -0.75)
-    talking: Point = ((-0.2, 0.3), (0.3, 0.6), (-0.7, -0.3))
-    sideways: Point = (0.95, (-0.1, 0.2), (-0.4, 0.1))
-    places = (ON_HIP, CLASPED, HANGING, GUARD, folded, at_head, behind, talking, sideways)
-    if m.chance(0.2):
-        fighting_stance(m)
-        places = (GUARD,)
-    elif m.chance(0.4):
-        m.start(hands=m.one_of(*places))
-    for _ in m.repeats(1, 3):
-        hand = "hand" if m.chance(0.5) else "hands"
-        m.to((0.4, 1.2), twist=(-15, 15), aside=(-0.08, 0.08), **{hand: m.one_of(*places)})
-        m.start(roll=(-30, 30) if m.chance(0.15) else 0).to((0.01, 0.6))
-
-
 RECIPES = {
     "punch": punch,
     "block": block,
@@ -235,5 +216,4 @@ RECIPES = {
     "shrug": shrug,
     "shake hands": shake_hands,
     "stretch": stretch,
-    "other": gesture,
 }
