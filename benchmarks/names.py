@@ -104,7 +104,7 @@ def shoots(segment=unseen):
 
 def plain_time(every=5):
     """Over every fifth trial of the corpus, leaving out pantomime and undescribed trials."""
-    rows = csv.DictReader((DATA / "corpus" / "index.csv").read_text().splitlines())
+    rows = csv.DictReader((DATA / "corpus" / "index.csv").read_text("utf-8").splitlines())
     described = [row for row in rows if not re.search(_LEFT_OUT, row["description"].lower())]
     seconds = Counter()
     for row in described[::every]:

@@ -16,8 +16,8 @@ from takecut.naming.model import OTHER
 from takecut.numeric.arrays import Floats
 from takecut.numeric.smoothing import smoothed
 
-from .mime import LEAD_SECONDS
-from .recipes import RECIPES, generated
+from .mime import LEAD_SECONDS, Mime
+from .recipes import RECIPES
 
 LABELS = Path(__file__).with_name("labels")
 
@@ -78,13 +78,16 @@ def captured_examples(data: Path) -> list[Example]:
 
 def generated_examples(random: np.random.Generator) -> list[Example]:
     """Return some hundreds of examples from each recipe."""
-    lead = round(LEAD_SECONDS * SAMPLE_RATE)
     kinds = [*RECIPES, OTHER, OTHER] * _GENERATED_PER_KIND
-    curves = [(kind, generated(kind, random)) for kind in kinds]
-    return [
-        Example(kind, GENERATED, limbs.astype(np.float32), SAMPLE_RATE, lead, len(limbs) - lead + 1)
-        for kind, limbs in curves
-    ]
+    return [generated_example(kind, random) for kind in kinds]
+
+
+def generated_example(kind: str, random: np.random.Generator) -> Example:
+    """Act out a recipe, which differs every time."""
+    mime, lead = Mime(random), round(LEAD_SECONDS * SAMPLE_RATE)
+    RECIPES[kind](mime)
+    limbs = mime.limbs().astype(np.float32)
+    return Example(kind, GENERATED, limbs, SAMPLE_RATE, lead, len(limbs) - lead + 1)
 
 
 def played_backwards(examples: list[Example]) -> Iterator[Example]:
@@ -121,7 +124,7 @@ def on_the_spot(examples: list[Example]) -> Iterator[Example]:
 
 def _rows(data: Path) -> Iterator[tuple[dict[str, str], bool]]:
     def read(path: Path) -> Iterator[dict[str, str]]:
-        return csv.DictReader(path.read_text().splitlines())
+        return csv.DictReader(path.read_text("utf-8").splitlines())
 
     yield from ((row, False) for row in read(LABELS / "spans.csv"))
     yield from ((row, True) for row in read(LABELS / "stretches.csv"))
