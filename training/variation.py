@@ -20,10 +20,11 @@ _SHARES |= {"throw": 2, "wave": 2, "pick up": 1.5, "reach": 1.5}
 """How often these kinds are drawn, against 1 for any other."""
 _GENERATED_AS_SUBJECTS = 4
 """A kind's generated examples count as much as this many performers."""
-_DECIDED_BY_ARMS = ("aim", "block", "catch", "clap", "drink", "punch", "reach", "shake hands")
-_DECIDED_BY_ARMS += ("shrug", "stretch", "swing", "throw", "wave", "wipe")
-_DECIDED_BY_LEGS = ("climb", "hop", "kick", "kneel", "lunge", "run", "sit down", "stand up")
-_DECIDED_BY_LEGS += ("walk", "walk backward")
+_DECIDED_BY_ARMS = {"aim", "block", "catch", "clap", "drink", "punch", "reach", "shake hands"}
+_DECIDED_BY_ARMS |= {"shrug", "stretch", "swing", "throw", "wave", "wipe"}
+_DECIDED_BY_LEGS = {"climb", "hop", "kick", "kneel", "lunge", "run", "sit down", "stand up"}
+_DECIDED_BY_LEGS |= {"walk", "walk backward"}
+_OUTWARD = np.array([1, -1], dtype=np.float32)
 _MARGIN = round(CONTEXT_SECONDS[-1] * SAMPLE_RATE) + 1
 _HIPS = np.array([[0.1, 0, 0], [-0.1, 0, 0]], dtype=np.float32)
 _TRAVEL = len(STANDING)
@@ -150,14 +151,15 @@ def _on_other_rigs(limbs: Floats, lengths: Ints, random: np.random.Generator) ->
         return normal(np.radians(degrees), *shape)
 
     place = points(limbs)
-    thighs, shins = place[:, KNEES] - _HIPS, place[:, FEET] - place[:, KNEES]
-    knee, spread = angle(6) - np.float32(0.06), angle(3, 1) * np.float32([1, -1])
+    thighs: Floats = place[:, KNEES] - _HIPS
+    shins: Floats = place[:, FEET] - place[:, KNEES]
+    knee, spread = angle(6) - np.float32(0.06), angle(3, 1) * _OUTWARD
     thighs = turned(turned(thighs, 0, knee + angle(3)), 1, spread)
     shins = turned(turned(shins, 0, -knee), 1, spread)
     chest = turned(turned(place[:, CHEST], 0, angle(6)), 1, angle(2))
-    arms = place[:, HANDS] - place[:, CHEST, None] - SHOULDERS
+    arms: Floats = place[:, HANDS] - place[:, CHEST, None] - SHOULDERS
     arms = turned(arms, 0, angle(7, 1) + angle(4, 2))
-    arms = turned(arms, 1, angle(6, 1) * np.float32([1, -1]) + angle(4, 2))
+    arms = turned(arms, 1, angle(6, 1) * _OUTWARD + angle(4, 2))
     arms = arms * np.exp(normal(0.06, 1, 1)) + normal(0.025, 2, 3)
     knees = _HIPS + thighs
     parts = [chest[:, None] + SHOULDERS + arms, knees + shins, knees, chest[:, None]]

@@ -3,19 +3,31 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, product
 from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 
 from ..motion.features import Motion
+from ..numeric.arrays import Floats
 from ..values.draft import HOLD_CLASS, Draft, Tiling
 from ..values.segment import HOLD, Kind, Segment, Segments
 from ..values.segmentation import Levels
 from .cues import cues_of, running_cues, segment_totals
 from .gait import class_gaits
 from .gestures import grouped
-from .recognition import chosen, class_kinds, recognised
+from .recognition import Guesses, chosen, class_kinds, recognised
 from .rules import describer
 from .splitting import split_by_kind
+
+
+class _CutTake(NamedTuple):
+    """A take at one Detail, with its `running_cues` and the model's guess at each move."""
+
+    motion: Motion
+    running: Floats
+    actions: Tiling
+    moves: Tiling
+    guesses: Guesses
 
 
 def name_classes(
@@ -32,46 +44,53 @@ def name_classes(
         for motion, draft in zip(motions, drafts, strict=True)
     ]
     running = [running_cues(motion) for motion in motions]
-    describe = describer(motions)
-
-    def kinds(
-        tilings: list[Tiling], learned: dict[int, Kind], known: Iterable[int], events: bool
-    ) -> dict[int, Kind]:
-        """Describe the classes not yet known, the one with the most time first."""
-        totals = np.zeros((1 + max(t.classes.max() for t in tilings), running[0].shape[1]))
-        for sums, motion, tiling in zip(running, motions, tilings, strict=True):
-            bounds, moving = motion.samples_at(tiling.bounds), tiling.classes != HOLD_CLASS
-            each = segment_totals(sums, bounds[:-1], bounds[1:])
-            np.add.at(totals, tiling.classes[moving], each[moving])
-        fresh = set(np.flatnonzero(totals[:, 0]).tolist()) - set(known)
-        order = sorted(fresh, key=lambda label: (-round(totals[label, 1], 6), label))
-        gaits = class_gaits(motions, tilings, events)
-        return {
-            label: chosen(learned.get(label), gaits.get(label) or describe(cues_of(totals[label])))
-            for label in order
-        }
-
     results: list[dict[int, Levels]] = [{} for _ in drafts]
     for detail, *guesses in zip(details, *guessed, strict=True):
-        actions, moves = ([draft.details[detail][level] for draft in drafts] for level in (0, 1))
-        if split and detail >= 0:
-            fixed = [motion.fixed_actions for motion in motions]
-            actions, moves = map(
-                list, zip(*map(split_by_kind, actions, moves, guesses, fixed), strict=True)
+        takes = []
+        for motion, sums, draft, own in zip(motions, running, drafts, guesses, strict=True):
+            actions, moves = draft.details[detail]
+            if split and detail >= 0:
+                actions, moves = split_by_kind(actions, moves, own, motion.fixed_actions)
+            moves = grouped(motion, sums, actions, moves, own)
+            takes.append(_CutTake(motion, sums, actions, moves, own))
+        classes = _named_classes(takes)
+        for result, take in zip(results, takes, strict=True):
+            result[detail] = Levels(
+                _segments(take.actions, classes), _segments(take.moves, classes)
             )
-        moves = list(map(grouped, motions, running, actions, moves, guesses))
-        of_actions = kinds(actions, class_kinds(actions, moves, guesses), (), events=False)
-        names = dict(zip(of_actions, distinct(of_actions.values()), strict=True))
-        # A gesture may take the name of an action that gives its name to no move.
-        in_moves = {label for tiling in moves for label in tiling.classes.tolist()}
-        taken = [name for label, name in names.items() if label in in_moves]
-        of_moves = kinds(moves, class_kinds(moves, moves, guesses), names, events=True)
-        names |= zip(of_moves, distinct(of_moves.values(), taken), strict=True)
-        classes = {label: (names[label], kind) for label, kind in (of_actions | of_moves).items()}
-        classes[HOLD_CLASS] = HOLD, Kind(HOLD)
-        for result, *both in zip(results, actions, moves, strict=True):
-            result[detail] = Levels(*(_segments(tiling, classes) for tiling in both))
     return results
+
+
+def _named_classes(takes: Sequence[_CutTake]) -> dict[int, tuple[str, Kind]]:
+    of_actions = _kinds(takes, [take.actions for take in takes], (), events=False)
+    names = dict(zip(of_actions, distinct(of_actions.values()), strict=True))
+    # A gesture may take the name of an action that gives its name to no move.
+    in_moves = {label for take in takes for label in take.moves.classes.tolist()}
+    taken = [name for label, name in names.items() if label in in_moves]
+    of_moves = _kinds(takes, [take.moves for take in takes], names, events=True)
+    names |= zip(of_moves, distinct(of_moves.values(), taken), strict=True)
+    classes = {label: (names[label], kind) for label, kind in (of_actions | of_moves).items()}
+    return classes | {HOLD_CLASS: (HOLD, Kind(HOLD))}
+
+
+def _kinds(
+    takes: Sequence[_CutTake], tilings: list[Tiling], known: Iterable[int], events: bool
+) -> dict[int, Kind]:
+    """Describe one level's classes that are not yet known, the one with the most time first."""
+    totals = np.zeros((1 + max(t.classes.max() for t in tilings), takes[0].running.shape[1]))
+    for take, tiling in zip(takes, tilings, strict=True):
+        bounds, moving = take.motion.samples_at(tiling.bounds), tiling.classes != HOLD_CLASS
+        each = segment_totals(take.running, bounds[:-1], bounds[1:])
+        np.add.at(totals, tiling.classes[moving], each[moving])
+    fresh = {label for t in tilings for label in t.classes.tolist()} - {HOLD_CLASS, *known}
+    order = sorted(fresh, key=lambda label: (-round(totals[label, 0], 6), label))
+    motions = [take.motion for take in takes]
+    gaits, describe = class_gaits(motions, tilings, events), describer(motions)
+    learned = class_kinds(tilings, [take.moves for take in takes], [take.guesses for take in takes])
+    return {
+        label: chosen(learned.get(label), gaits.get(label) or describe(cues_of(totals[label])))
+        for label in order
+    }
 
 
 def _segments(tiling: Tiling, classes: dict[int, tuple[str, Kind]]) -> Segments:

@@ -1,6 +1,6 @@
 """What the body does, in the plain quantities that names are chosen by.
 
-All fields except `segments` and `seconds` are time averages, so running sums give a class's cues.
+All fields except `seconds` are time averages, so running sums give a class's cues.
 """
 
 from dataclasses import dataclass, fields
@@ -21,7 +21,6 @@ _FALLING = -7.0
 class Cues:
     """Lengths are in legs, times in seconds, and shares from 0 to 1."""
 
-    segments: float
     seconds: float
     motion: float
     """Speed of the pose."""
@@ -71,15 +70,13 @@ def running_cues(motion: Motion) -> Floats:
 
 def segment_totals(running: Floats, starts: Ints, ends: Ints) -> Floats:
     """Return (segments, cues): the integrals between these sample bounds. Rows add up."""
-    totals = running[ends] - running[starts]
-    totals[:, 0] = 1
-    return totals
+    return np.asarray(running[ends] - running[starts])
 
 
 def cues_of(totals: Floats) -> Cues:
     """Turn a row of `segment_totals`, or a sum of rows, into means."""
-    segments, seconds = totals[:2].tolist()
-    return Cues(segments, seconds, *(totals[2:] / max(seconds, 1e-9)).tolist())
+    seconds, *others = totals.tolist()
+    return Cues(seconds, *(total / max(seconds, 1e-9) for total in others))
 
 
 def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:

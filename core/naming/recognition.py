@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -53,15 +54,19 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
     spans = sorted({span for tiling in tilings for span in _moving(tiling).values()})
     rows = dict(zip(spans, model.read(limbs, motion.fps, spans).probabilities, strict=True))
 
+    @cache  # most moves come again at several Details
+    def kind(name: str, span: tuple[int, int]) -> Kind:
+        return kind_named(name, limbs.between(*span))
+
     def guesses(moves: Tiling) -> Guesses:
         found: Guesses = [None] * len(moves.classes)
         moving = _moving(moves)
         own = np.reshape([rows[span] for span in moving.values()], (-1, len(model.kinds)))
-        pooled = _with_repeats(own, moves.classes[list(moving)])
-        for (index, span), row in zip(moving.items(), pooled.round(3), strict=True):
-            name, probability = model.kinds[row.argmax()], float(row.max())
-            if name != OTHER and probability >= SURE:
-                found[index] = Guess(kind_named(name, limbs.between(*span)), probability)
+        pooled = _with_repeats(own, moves.classes[list(moving)]).round(3)
+        best = zip(pooled.argmax(axis=1).tolist(), pooled.max(axis=1).tolist(), strict=True)
+        for (index, span), (column, probability) in zip(moving.items(), best, strict=True):
+            if model.kinds[column] != OTHER and probability >= SURE:
+                found[index] = Guess(kind(model.kinds[column], span), probability)
         return found
 
     return [guesses(tiling) for tiling in tilings]
@@ -81,14 +86,16 @@ def class_kinds(
 
 
 def _agreed(frames: Counter[Kind | None]) -> Kind | None:
-    unsided: Counter[Kind] = Counter()
+    """Return the commonest kind if it is common enough, with its side if that hardly varies."""
+    by_name: defaultdict[tuple[str, str], list[Kind]] = defaultdict(list)
     for kind in filter(None, frames):
-        unsided[kind._replace(side="")] += frames[kind]
-    for kind, count in unsided.most_common(1):
-        if count >= _CLASS_SHARE * frames.total():
-            sided = (kind._replace(side=side) for side in ("left", "right"))
-            return next((one for one in sided if frames[one] >= _SIDE_SHARE * count), kind)
-    return None
+        by_name[kind.name, kind.manner].append(kind)
+    sides = max(by_name.values(), key=lambda kinds: sum(map(frames.__getitem__, kinds)), default=[])
+    count = sum(frames[kind] for kind in sides)
+    if count < _CLASS_SHARE * frames.total():
+        return None
+    usual = max(sides, key=frames.__getitem__)
+    return usual if frames[usual] >= _SIDE_SHARE * count else usual._replace(side="")
 
 
 def chosen(learned: Kind | None, measured: Kind) -> Kind:

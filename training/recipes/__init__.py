@@ -5,7 +5,10 @@ from collections.abc import Callable
 from ..mime import Mime
 from . import arms, body, floor, unnamed
 
-RECIPES: dict[str, Callable[[Mime], None]] = (
-    arms.RECIPES | body.RECIPES | floor.RECIPES | unnamed.RECIPES
-)
+RECIPES: dict[str, Callable[[Mime], None]] = {
+    **arms.RECIPES,
+    **body.RECIPES,
+    **floor.RECIPES,
+    **unnamed.RECIPES,
+}
 """By kind. Each poses a figure differently every time."""

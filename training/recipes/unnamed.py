@@ -15,7 +15,17 @@ def gesture(m: Mime) -> None:
     behind: Point = (-0.1, -0.35, -0.75)
     talking: Point = ((-0.2, 0.3), (0.3, 0.6), (-0.7, -0.3))
     sideways: Point = (0.95, (-0.1, 0.2), (-0.4, 0.1))
-    places = (ON_HIP, CLASPED, HANGING, GUARD, folded, at_head, behind, talking, sideways)
+    places: tuple[Point, ...] = (
+        ON_HIP,
+        CLASPED,
+        HANGING,
+        GUARD,
+        folded,
+        at_head,
+        behind,
+        talking,
+        sideways,
+    )
     if m.chance(0.2):
         fighting_stance(m)
         places = (GUARD,)

@@ -57,7 +57,7 @@ def test_a_piece_joins_the_next_action_of_its_kind_unless_that_cut_is_fixed(cuts
     assert set(actions.classes[1:]) == {1}
 
 
-def test_splitting_always_leaves_the_moves_inside_the_actions():
+def test_within_any_action_each_kind_ends_up_in_a_class_of_its_own():
     random = np.random.default_rng(0)
     for _ in range(200):
         moves, guesses = moves_of(*random.choice(["kick", "punch", "bow", "-", "?"], 12))
@@ -67,9 +67,10 @@ def test_splitting_always_leaves_the_moves_inside_the_actions():
         assert np.array_equal(same.bounds, moves.bounds)
         assert {0, 120} <= set(after.bounds) <= set(moves.bounds)
         assert np.diff(after.classes).all()
-        for start, end in pairwise(after.bounds // 10):
-            if not {10 * start, 10 * end} <= set(bounds):
-                assert len({guess.kind for guess in guesses[start:end] if guess}) <= 1
+        classes = after.classes[np.searchsorted(after.bounds, moves.bounds[:-1], "right") - 1]
+        for start, end in pairwise(bounds // 10):
+            pairs = {(guesses[at].kind, classes[at]) for at in range(start, end) if guesses[at]}
+            assert len(pairs) == len(dict(pairs)) == len({label for _, label in pairs})
 
 
 @pytest.mark.parametrize(

@@ -62,9 +62,9 @@ def test_a_small_model_learns():
     pytest.importorskip("torch")
     from training.network import fitted
 
-    inputs = varied(examples(30, 0) * 6, 0).astype(np.float16)
+    inputs = varied(examples(30, 0) * 3, 0).astype(np.float16)
     rows = np.arange(len(inputs))
-    model = Model(KINDS, fitted(inputs, rows % 3, rows, epochs=12, seed=0))
+    model = Model(KINDS, fitted(inputs, rows % 3, rows, epochs=25, seed=0))
     best = [
         model.read(Curve(e.limbs, 0, 1), e.rate, [(e.first, e.last)]).probabilities.argmax()
         for e in examples(7, 1)
