@@ -21,7 +21,7 @@ from .examples import (
 from .network import fitted
 from .variation import calm_motion, chances, varied_inputs
 
-_DRAWS, _DRAWS_AT_ONCE, _EPOCHS = 200_000, 500, 4
+_DRAWS, _DRAWS_AT_ONCE, _EPOCHS = 160_000, 500, 4
 
 
 def main() -> None:

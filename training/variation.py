@@ -16,7 +16,8 @@ from .examples import GENERATED, Example
 from .mime import turned
 
 _SHARES = {OTHER: 12, "walk": 3, "run": 1.5, "dance": 1.5, "punch": 2, "kick": 1.5, "jump": 2}
-_SHARES |= {"throw": 2, "wave": 2, "pick up": 1.5, "reach": 1.5}
+_SHARES |= {"throw": 2.5, "wave": 2.5, "pick up": 1.5, "reach": 1.5, "bow": 1.5, "lie down": 1.5}
+_SHARES |= dict.fromkeys(("aim", "push", "push-up", "sit-up", "sweep", "wipe"), 0.6)
 """How often these kinds are drawn, against 1 for any other."""
 _GENERATED_AS_SUBJECTS = 4
 """A kind's generated examples count as much as this many performers."""
@@ -55,7 +56,7 @@ def calm_motion(examples: Sequence[Example]) -> Floats:
     calm = [
         curve
         for curve in curves
-        if points(curve)[:, CHEST, 2].min() > 0.52 and points(curve)[:, FEET].std(0).max() < 0.12
+        if points(curve)[:, CHEST, 2].min() > 0.52 and points(curve)[:, FEET].std(0).max() < 0.18
     ]
     return np.concatenate(calm)
 
@@ -165,13 +166,17 @@ def _on_other_rigs(limbs: Floats, lengths: Ints, random: np.random.Generator) ->
     parts = [chest[:, None] + SHOULDERS + arms, knees + shins, knees, chest[:, None]]
     jitter = random.standard_normal(limbs.shape, dtype=np.float32)
     wobble = smoothed(jitter[::-1], 0.25 * SAMPLE_RATE) * 3.6
-    unsteady = sometimes(0.3, 0.25)[:, 0]  # depth cameras lose the hips' heading
-    heading = angle(10) + wobble[::-1, 0] * unsteady
+    # A depth camera loses the hips' heading and the legs for moments, most of all in a deep bend.
+    lost = (np.abs(wobble[::-1, 1:2]) - 0.5 - 1.5 * chest[:, 2:]).clip(0) * sometimes(0.3, 1)
+    veering = wobble[::-1, :1] * sometimes(0.3, 0.2) + lost * jitter[::-1, :1]
+    heading = angle(10) + veering[:, 0]
     place = turned(np.concatenate(parts, axis=1), 2, heading)
     travel = limbs[:, _TRAVEL:] * np.exp(normal(0.1, 1))
     travel[:, :3] = turned(travel[:, :3], 2, heading)
-    travel[:, 3] += np.gradient(wobble[::-1, 0]) * (SAMPLE_RATE * VELOCITY_SECONDS) * unsteady
+    travel[:, 3] += np.gradient(veering[:, 0]) * (SAMPLE_RATE * VELOCITY_SECONDS)
     travel[:, :2] *= sometimes(0.1, 1) == 0  # game clips play on the spot
 
     varied = np.hstack([place.reshape(len(limbs), -1), travel])
-    return np.asarray(varied + wobble * sometimes(0.85, 0.03) + jitter * sometimes(0.3, 0.025))
+    return np.asarray(
+        varied + wobble * sometimes(0.85, 0.03) + jitter * (sometimes(0.3, 0.025) + 0.2 * lost)
+    )

@@ -61,7 +61,13 @@ def throw(m: Mime) -> None:
     if m.chance(0.4):
         m.start(hands=m.one_of(_AT_CHEST, CLASPED))
     style, step = m.draw((0, 1)), m.draw((0, 0.45))
-    if style < 0.55:  # overarm
+    if style < 0.2:  # an easy toss from beside the head
+        m.to((0.4, 0.9), hand=((0.1, 0.4), (-0.2, 0.25), (0.2, 0.6)), twist=(-25, 0)).to(
+            (0.01, 0.3)
+        )
+        m.to((0.15, 0.35), hand=((-0.1, 0.2), (0.8, 0.95), (0, 0.45)), twist=(5, 25), pitch=(0, 15))
+        m.to((0.2, 0.4), hand=(0, 0.7, -0.6))
+    elif style < 0.55:  # overarm
         m.to((0.3, 0.6), hand=(0.25, 0.25, (-0.1, 0.3)), twist=(-20, 0))
         m.to((0.25, 0.6), hand=((0.2, 0.7), (-0.65, -0.05), (0.15, 0.6)), twist=(-45, -10))
         m.start(yaw=(-50, 0), pitch=(-15, 3), other_foot=(0.05, step, 0))
@@ -69,15 +75,17 @@ def throw(m: Mime) -> None:
         m.to((0.12, 0.28), hand=((0, 0.35), (0.35, 0.65), (0.45, 0.8)), twist=(0, 15), yaw=(-5, 10))
         m.to((0.12, 0.25), hand=((-0.4, 0.1), (0.7, 0.9), (-0.6, 0.15)), twist=(10, 40))
         m.start(pitch=(3, 35), ahead=step / 2, other_hand=HANGING, height=(0.87, 0.96))
-    elif style < 0.72:  # underarm
+    elif style < 0.68:  # underarm
         m.to((0.4, 0.8), hand=(0.15, (-0.65, -0.1), -0.75), pitch=(5, 25), height=(0.85, 0.96))
         m.to((0.25, 0.45), hand=(0, 0.85, (-0.35, 0.35)), pitch=(0, 10), height=0.96)
         m.start(other_foot=(0.05, step, 0), ahead=step / 2)
-    elif style < 0.9:  # a shot at a basket, or a throw-in
+    elif style < 0.92:  # a shot at a basket, or a throw-in
         m.to((0.3, 0.7), hands=_AT_CHEST, height=(0.75, 0.93), pitch=(5, 20))
         m.to((0.3, 0.6), hands=(-0.15, (-0.2, 0.35), (0.35, 0.65)), pitch=(-12, 3))
         m.to((0.15, 0.3), hands=(-0.1, (0.35, 0.7), (0.65, 0.9)), height=(0.98, 1.15))
-        m.to((0.2, 0.4), hands=(0, (0.6, 0.8), (0, 0.6)), height=0.93, pitch=(0, 15))
+        if m.chance(0.5):
+            m.start(other_hand=(0, 0.45, (0.2, 0.6)))
+        m.to((0.2, 0.5), hands=(0, (0.55, 0.8), (0, 0.7)), height=0.93, pitch=(0, 15))
     else:  # from the chest
         m.to((0.3, 0.7), hands=(-0.1, 0.3, -0.2), height=(0.87, 0.96))
         m.to((0.15, 0.3), hands=(-0.05, 0.92, (0, 0.35)), pitch=(5, 15), ahead=step / 2)
@@ -159,12 +167,13 @@ def drink(m: Mime) -> None:
 def wave(m: Mime) -> None:
     hand = "hands" if m.chance(0.35) else "hand"
     high = m.chance(0.5)
-    out, forward = m.draw((0.05, 0.5)), m.draw((0.1, 0.55))
-    up = m.draw((0.5, 0.9) if high else (-0.15, 0.45))
-    size = m.draw((0.12, 0.5) if high else (0.06, 0.28))
+    out, forward = m.draw((0.05, 0.55)), m.draw((0.1, 0.6))
+    up = m.draw((0.5, 0.9) if high else (-0.25, 0.45))
+    size = m.draw((0.12, 0.5) if high else (0.03, 0.28))
     beat = m.draw((0.13, 0.3)) + size * m.draw((0.1, 0.7))
-    sway, together = m.draw((0, 12)) * size, hand == "hands" and m.chance(0.25)
-    m.to((0.3, 0.7), pitch=(-5, 12), **{hand: (out, forward, up)})
+    sway, together = m.draw((0, 30)) * size, hand == "hands" and m.chance(0.25)
+    m.to((0.3, 0.7), pitch=(-8, 20), twist=(-20, 20), **{hand: (out, forward, up)})
+    m.start(roll=(-10, 10), carry=(0, 1))
     for index in m.repeats(3, 12):
         way = (-1) ** index
         m.to(beat, roll=way * sway, **{hand: (out + way * size, forward, up - way * size * out)})

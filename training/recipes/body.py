@@ -114,12 +114,12 @@ def pick_up(m: Mime) -> None:
 
 
 def bow(m: Mime) -> None:
-    pitch = m.draw((22, 95))
-    m.start(feet=((-0.04, 0.06), 0, 0))
-    m.to((0.5, 1.5), pitch=pitch, ahead=-pitch / 500, height=(0.92, 0.98), carry=(0.6, 1))
+    pitch = m.draw((18, 95))
+    m.start(feet=((-0.04, 0.2 if m.chance(0.3) else 0.06), 0, 0), pitch=(-5, 15))
+    m.to((0.35, 1.5), pitch=pitch, ahead=-pitch / 500, height=(0.87, 1), carry=(0.6, 1))
     style = m.draw((0, 1))
     if style < 0.5:
-        m.start(hands=((-0.15, 0.1), (0, 0.45), -0.88))
+        m.start(hands=((-0.15, 0.25), (-0.2, 0.5), (-0.95, -0.7)))
     elif style < 0.75:  # a hand on the chest, and the other behind or swept out
         m.start(hand=(-0.4, 0.25, (-0.55, -0.2)))
         m.start(other_hand=m.one_of((-0.2, -0.3, -0.6), (0.8, -0.2, -0.4), HANGING))
