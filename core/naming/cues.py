@@ -26,6 +26,8 @@ class Cues:
     """Speed of the pose."""
     travel: float
     """Speed of the hips over the ground."""
+    climbing: float
+    """Speed of the hips up or down, with bobbing smoothed out."""
     tread: float
     """Speed of the planted foot under the hips: that of a gait, even one on the spot."""
     scissor: float
@@ -62,6 +64,7 @@ def running_cues(motion: Motion) -> Floats:
     if motion.body:
         travel = smoothed(motion.limbs[:, -4:] / VELOCITY_SECONDS, _JITTER_SECONDS * rate)
         cues["travel"] = np.linalg.norm(smoothed(travel[:, :2], 0.2 * rate), axis=1)
+        cues["climbing"] = np.abs(smoothed(travel[:, 2], 0.7 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
     table = np.column_stack([cues[cue.name] for cue in fields(Cues)]) / rate

@@ -17,6 +17,9 @@ from .model import OTHER, shipped_model
 SURE = 0.5
 """A kind that is less likely than this gives way to a plain name."""
 
+CLEAR = 0.85
+"""A kind must be this likely to start an action, or to overrule a gait that the feet show."""
+
 GAITS = (Kind("walk"), Kind("walk", "backward"), Kind("run"))
 """The model knows these only to tell them from other kinds: the feet name them better."""
 
@@ -58,6 +61,10 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
     def kind(name: str, span: tuple[int, int]) -> Kind:
         return kind_named(name, limbs.between(*span))
 
+    def needed(span: tuple[int, int]) -> float:
+        travelling = motion.locomotion.frames_by_kind(*span).total()
+        return CLEAR if 2 * travelling > span[1] - span[0] else SURE
+
     def guesses(moves: Tiling) -> Guesses:
         found: Guesses = [None] * len(moves.classes)
         moving = _moving(moves)
@@ -65,7 +72,7 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
         pooled = _with_repeats(own, moves.classes[list(moving)]).round(3)
         best = zip(pooled.argmax(axis=1).tolist(), pooled.max(axis=1).tolist(), strict=True)
         for (index, span), (column, probability) in zip(moving.items(), best, strict=True):
-            if model.kinds[column] != OTHER and probability >= SURE:
+            if model.kinds[column] != OTHER and (probability >= CLEAR or probability >= needed(span)):
                 found[index] = Guess(kind(model.kinds[column], span), probability)
         return found
 

@@ -53,7 +53,7 @@ def _run_in_place(cues: Cues) -> Kind | None:
 
 def _legs_and_trunk(cues: Cues) -> Kind | None:
     if cues.knee_up > 0.2:
-        return Kind("leg lift")
+        return Kind("climb" if cues.climbing > 0.1 else "leg lift")
     if cues.bent > 0.2:
         return Kind("bend")
     return Kind("lean") if cues.leaning > 0.3 else None

@@ -10,10 +10,8 @@ import numpy as np
 from ..numeric.arrays import Ints
 from ..numeric.spans import run_starts
 from ..values.draft import Constraints, Tiling
-from .recognition import Guess, Guesses
+from .recognition import CLEAR, Guess, Guesses
 
-_CLEAR = 0.85
-"""A kind must be this likely to start an action."""
 _SAME_ACTION = {"run": "walk", "climb": "walk", "catch": "throw", "hop": "jump"}
 """These do not part an action. Gaits have been told apart already, by the feet."""
 
@@ -78,6 +76,6 @@ def _classes_by_kind(
 
 
 def _clear_kind(guess: Guess | None) -> str:
-    if guess is None or guess.probability < _CLEAR:
+    if guess is None or guess.probability < CLEAR:
         return ""
     return _SAME_ACTION.get(guess.kind.name, guess.kind.name)
