@@ -7,8 +7,8 @@ import numpy as np
 
 from ..motion.limbs import CHEST, TRUNK, points
 from ..naming.inputs import CONTEXT_SECONDS
-from ..naming.model import Reading, shipped_model
-from ..numeric.arrays import Floats
+from ..naming.model import OTHER, Reading, shipped_model
+from ..numeric.arrays import Bools, Floats
 from ..values.curve import Curve
 from ..values.segment import HOLD, Segment, overlapping
 from ..values.segmentation import Segmentation
@@ -81,6 +81,13 @@ def description_of(excerpts: Sequence[Excerpt]) -> Floats:
         shipped_model().read(Curve(e.limbs, 0, 1), e.rate, [e.span]).embeddings for e in excerpts
     ]
     return pooled(np.concatenate(rows), [excerpt.span for excerpt in excerpts])
+
+
+def is_unknown(descriptions: Floats) -> Bools:
+    """Return whether each is of no kind that the model knows. It describes all such much alike."""
+    model = shipped_model()
+    scores = descriptions @ model.arrays["kind.weight"].T
+    return np.asarray(scores.argmax(axis=1) == model.kinds.index(OTHER))
 
 
 def pooled(embeddings: Floats, spans: Sequence[Span]) -> Floats:

@@ -16,7 +16,7 @@ from ..numeric.clustering import found_groups
 from ..values.segment import Kind
 from ..values.segmentation import Segmentation
 from .relabel import relabelled
-from .signature import Points, Signature, Space, TakeFeatures, embedded, units
+from .signature import STYLE_SHARE, Points, Signature, Space, TakeFeatures, embedded, units
 
 LINK_DISTANCE, PEOPLES_LINK_DISTANCE = 0.32, 0.24
 """Groups of classes join while their members are, on average, closer than this."""
@@ -103,7 +103,7 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
     if len(pool) > _MOST_GROUPS:
         groups = found_groups(points.places, points.sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
-    distances = points[firsts].distances(points[firsts])
+    distances = points[firsts].distances(points[firsts], STYLE_SHARE)
     kinds = np.array([str(pool[first].kind) for first in firsts])
     distances[kinds[:, None] != kinds] *= _OTHER_KIND_FACTOR
     sides = np.array([("right", "", "left").index(pool[first].kind.side) - 1 for first in firsts])

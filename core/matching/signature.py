@@ -13,7 +13,7 @@ from ..values.errors import TakecutError
 from ..values.segment import HOLD, Segment, by_class
 from ..values.segmentation import Segmentation
 from ..values.settings import Level
-from .descriptions import EMBEDDING, Excerpt, described, is_person, main_moves
+from .descriptions import EMBEDDING, Excerpt, described, is_person, is_unknown, main_moves
 
 SAME_CLASS = 0.23
 """Two signatures closer than this, by `Points.distances`, are of one class."""
@@ -22,6 +22,8 @@ MODEL_SHARE = 0.6
 """The model's weight in a distance between two people's motion: a geometric mean of two..."""
 SAME_DESCRIPTION = 0.25
 """...in which the descriptions' cosine distance equals `SAME_CLASS` at this value."""
+STYLE_SHARE = 0.4
+"""The model's weight where style must count: in linking, and between motions of no known kind."""
 
 _LEG_WEIGHT, _CHEST_WEIGHT, _TRAVEL_WEIGHT = 1.25, 2.0, 3.0
 """Hands go furthest, and differ most between performers."""
@@ -134,12 +136,13 @@ class Points:
     def __getitem__(self, rows: Ints) -> "Points":
         return Points(self.places[rows], self.sizes[rows], self.descriptions[rows])
 
-    def distances(self, others: "Points") -> Floats:
+    def distances(self, others: "Points", model_share: float = MODEL_SHARE) -> Floats:
         """Return (ours, others). The statistics tell styles apart; the model sees past them."""
         measured = relative_distances(self.places, self.sizes, others.places, others.sizes)
         apart = (1 - self.descriptions @ others.descriptions.T).clip(0)
         both = np.outer(self.descriptions.any(axis=1), others.descriptions.any(axis=1))
-        share = MODEL_SHARE * both
+        unknown = np.outer(is_unknown(self.descriptions), is_unknown(others.descriptions))
+        share = np.where(unknown, STYLE_SHARE, model_share) * both
         return np.asarray(
             measured ** (1 - share) * (apart * SAME_CLASS / SAME_DESCRIPTION) ** share
         )

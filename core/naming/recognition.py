@@ -72,7 +72,9 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
         pooled = _with_repeats(own, moves.classes[list(moving)]).round(3)
         best = zip(pooled.argmax(axis=1).tolist(), pooled.max(axis=1).tolist(), strict=True)
         for (index, span), (column, probability) in zip(moving.items(), best, strict=True):
-            if model.kinds[column] != OTHER and (probability >= CLEAR or probability >= needed(span)):
+            if model.kinds[column] != OTHER and (
+                probability >= CLEAR or probability >= needed(span)
+            ):
                 found[index] = Guess(kind(model.kinds[column], span), probability)
         return found
 
