@@ -61,6 +61,7 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
     def kind(name: str, span: tuple[int, int]) -> Kind:
         return kind_named(name, limbs.between(*span))
 
+    @cache
     def needed(span: tuple[int, int]) -> float:
         travelling = motion.locomotion.frames_by_kind(*span).total()
         return CLEAR if 2 * travelling > span[1] - span[0] else SURE
@@ -72,9 +73,7 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
         pooled = _with_repeats(own, moves.classes[list(moving)]).round(3)
         best = zip(pooled.argmax(axis=1).tolist(), pooled.max(axis=1).tolist(), strict=True)
         for (index, span), (column, probability) in zip(moving.items(), best, strict=True):
-            if model.kinds[column] != OTHER and (
-                probability >= CLEAR or probability >= needed(span)
-            ):
+            if model.kinds[column] != OTHER and probability >= needed(span):
                 found[index] = Guess(kind(model.kinds[column], span), probability)
         return found
 

@@ -90,7 +90,7 @@ def test_a_class_takes_the_kind_that_its_moves_agree_on(names, expected):
 def test_the_feet_name_a_gait_unless_the_model_sees_another_kind():
     strafe = Kind("run", "strafe left")
     assert chosen(Kind("walk"), strafe) == chosen(None, strafe) == strafe
-    assert chosen(Kind("dance"), strafe) == Kind("dance")
+    assert chosen(Kind("kick"), strafe) == Kind("kick")
     assert chosen(Kind("walk"), Kind("step")) == Kind("walk")
 
 
