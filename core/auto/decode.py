@@ -15,7 +15,7 @@ def decode(scores: Floats, cut_cost: float, shortest: int) -> Ints:
             have cut them short.
     """
     totals = np.zeros((len(scores) + 1, scores.shape[1]))
-    np.cumsum(scores, axis=0, dtype=np.float64, out=totals[1:])
+    totals[1:] = scores
     classes = np.empty(len(scores), dtype=np.int64)
     work = np.empty((2, len(totals)), dtype=np.int64)
     per_class = np.zeros(scores.shape[1]), np.zeros(scores.shape[1], dtype=np.int64)
@@ -40,6 +40,8 @@ def _decode(
     edge = (shortest + 1) // 2
     start = edge
     for t in range(1, samples + 1):
+        for c in range(len(lead)):
+            totals[t, c] += totals[t - 1, c]  # The scores become their running sums.
         while start <= t - (edge if t == samples else shortest):
             for c in range(len(lead)):
                 entered = best[start] - cut_cost - totals[start, c]

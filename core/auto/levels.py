@@ -65,17 +65,17 @@ def coarser(motion: Motion, moves: Tiling, detail: int, actions: Tiling) -> Tili
 def lengthened(motion: Motion, moves: Tiling, seconds: float) -> Tiling:
     """Drop the least certain cuts until no move is shorter than this, or only fixed ones remain."""
     kept = (*motion.fixed_actions.cuts, *motion.fixed_moves.cuts)
-    while True:
-        short = np.diff(moves.bounds) < seconds * motion.fps
+    while (short := np.diff(moves.bounds) < seconds * motion.fps).any():
         doubt = np.where(np.isin(moves.bounds[:-1], kept), 0, 2 - moves.confidence)
         doubt = np.where(short | np.roll(short, 1), doubt, 0)
         doubt[0] = 0
         if not doubt.any():
-            return moves
+            break
         # Of three cuts in a row only one goes at a time, so that no move grows more than it must.
         turn = np.arange(len(doubt)) % 2 * 1e-9 + doubt
         peaks = (doubt > 0) & (turn > np.roll(turn, 1)) & (turn >= np.roll(turn, -1))
         moves = _joined(moves, ~peaks)
+    return moves
 
 
 def _joined(moves: Tiling, starts: Bools) -> Tiling:

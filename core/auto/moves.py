@@ -11,7 +11,6 @@ from ..numeric.smoothing import smoothed
 from ..values.draft import HOLD_CLASS, ONE_OFF_CLASS, Constraints, Tiling
 from .cycles import Cycles
 from .measures import LONGEST, RATE, Moments
-from .scoring import read_networks, span_scores
 from .search import SHORTEST, Spans, agreement, best_tiling, chances, hold_scores
 
 CYCLE_CLASS = 0
@@ -32,13 +31,14 @@ _HOLD_GAIN = 0.05
 """For each step that is held as it should be, beside 1 for a move that is right."""
 
 
-def find_moves(motion: Motion, actions: Tiling, runs: Sequence[Cycles]) -> Tiling:
+def find_moves(
+    motion: Motion, moments: Moments, scores: Spans, actions: Tiling, runs: Sequence[Cycles]
+) -> Tiling:
     """Cut a motion into moves of `CYCLE_CLASS`, `ONE_OFF_CLASS` and `HOLD_CLASS`.
 
+    `scores` are from `span_scores`, and are changed in place.
     A move's confidence is its chance of being right. A hold has that of the move before it.
     """
-    moments = Moments.of(motion)
-    scores = span_scores(moments, read_networks())
     matches, cycle_frames = np.zeros_like(scores.moves), np.full(len(moments), -1)
     for run in runs:
         bounds = moments.at(run.bounds)

@@ -72,9 +72,10 @@ def describe(network: Network, measures: Floats) -> Floats:
     hidden = measures @ network["input"] + network["input_bias"]
     layers = zip(DILATIONS, network["layers"], network["layer_biases"], strict=True)
     for reach, weights, bias in layers:
-        padded = np.pad(hidden.clip(0), ((reach, reach), (0, 0)))
-        around = np.hstack([padded[: -2 * reach], padded[reach:-reach], padded[2 * reach :]])
-        hidden = hidden + around @ weights + bias
+        active, (before, here, after) = np.maximum(hidden, 0), weights.reshape(3, -1, len(bias))
+        hidden += active @ here + bias
+        hidden[reach:] += active[:-reach] @ before
+        hidden[:-reach] += active[reach:] @ after
     return np.asarray(hidden.clip(0) @ network["output"] + network["output_bias"])
 
 

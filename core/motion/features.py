@@ -10,7 +10,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..numeric.components import principal_axes, weighed_alike
-from ..numeric.threads import in_blocks
+from ..numeric.threads import both, in_blocks
 from ..values.curve import Curve
 from ..values.draft import Constraints
 from ..values.errors import GIVE_RATE, TakecutError
@@ -32,7 +32,7 @@ _SERIES_SPREAD = 0.8
 _LEAST_MOTION = 1e-4
 _FASTEST = 20.0
 """In leg lengths, or radians, a second. Anything faster is a splice between two recordings."""
-_BLOCK_FRAMES = 4096
+_BLOCK_FRAMES = 2048
 _FEWEST_SAMPLES_FOR_THREADS = 2000
 
 
@@ -89,12 +89,14 @@ class Motion:
         rate = rate_for(take, path, stride, is_person=body.upright and not bones)
         fps = rate.fps
         stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
-        limbs = limb_positions(take, body) if body.legs else path
-        whole_body = bool(body.legs and not bones)
+        whole_body, timed = bool(body.legs and not bones), replace(take, fps=fps)
+        joins = find_joins(timed, body)
+        locomotion, limbs = both(
+            lambda: Locomotion.of(timed, body, joins.pieces(take.frames) if whole_body else []),
+            lambda: limb_positions(take, body) if body.legs else path,
+            at_once=take.frames > _BLOCK_FRAMES,
+        )
         motion = cls(path, limbs, stride, fps, rate.guessed, body, whole_body, travels)
-        joins = find_joins(timed := replace(take, fps=fps), body)
-        pieces = joins.pieces(take.frames) if whole_body else []
-        locomotion = Locomotion.of(timed, body, pieces)
         return replace(motion, joins=joins, locomotion=locomotion, notes=rate.notes)
 
     def at_rate(self, rate: float) -> "Motion":
@@ -221,14 +223,16 @@ def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
         weights = (body.weights[joints] + 1e-6) / (body.weights[joints] + 1e-6).sum()
         reach = weights @ np.linalg.norm(take.values[0, joints] - take.values[0, anchors], axis=1)
         size = 2 * float(reach) or size
-    scale = (np.sqrt(weights) / size).astype(np.float32)[:, None]
+    scale, axes = np.repeat(np.sqrt(weights) / size, 3).astype(np.float32), body.axes
 
     def poses(frames: slice) -> Floats:
         block = take.values[frames]
-        local = (block.take(joints, axis=1) - block[:, anchors]) @ body.axes[frames]
+        local = block.take(joints, axis=1)
+        local -= block.take(np.broadcast_to(anchors, len(joints)), axis=1)
+        local = local @ axes[frames]
         if not chosen:
             local[:, :, 2] -= local[:, :, 2].min(axis=1, keepdims=True)  # sitting lowers the body
-        return np.asarray(local * scale).reshape(len(local), -1)
+        return np.asarray(local.reshape(len(local), -1) * scale)
 
     some = poses(slice(None, None, max(1, take.frames // 2000))).astype(np.float64)
     mean = some.mean(axis=0)

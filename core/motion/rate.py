@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numeric.arrays import Floats
+from ..numeric.vectors import lengths
 from ..values.take import Take
 
 USUAL_RATES = (24.0, 30.0, 60.0, 120.0, 240.0)
@@ -69,7 +70,7 @@ def _is_impossible(fps: float, path: Floats, stride: Floats) -> bool:
     seconds, lag = frames / fps, max(1, round(frames / 3))
 
     def distance(places: Floats, quantile: float) -> float:
-        steps = np.linalg.norm(places[lag:] - places[:-lag], axis=1)
+        steps = lengths(places[lag:] - places[:-lag])
         return float(np.quantile(steps, quantile)) * frames / lag
 
     swing, travel = distance(path, 0.9), distance(np.cumsum(stride[:, :2], axis=0), 0.75)
@@ -106,11 +107,12 @@ def _turning_frames(path: Floats) -> float:
 
     Jitter bends a path at the shortest lags, so the search starts from where it is straightest.
     """
+    path = np.ascontiguousarray(path)
     lags = np.unique(np.geomspace(1, min(len(path) // 4, 240), 30).astype(int))
     bends, every = np.empty(len(lags)), max(1, len(path) // _FRAMES_SAMPLED)
     for index, lag in enumerate(lags):
         before, here, after = path[: -2 * lag : every], path[lag:-lag:every], path[2 * lag :: every]
-        bend = np.linalg.norm(before + after - 2 * here, axis=1).sum()
-        bends[index] = bend / max(np.linalg.norm(after - before, axis=1).sum() / 2, 1e-12)
+        bend = lengths(before + after - 2 * here).sum()
+        bends[index] = bend / max(lengths(after - before).sum() / 2, 1e-12)
     straightest = int(bends.argmin())
     return float(np.interp(1.5, np.maximum.accumulate(bends[straightest:]), lags[straightest:]))

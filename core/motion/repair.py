@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..numeric.arrays import Bools, Floats, Ints
+from ..numeric.threads import in_blocks
 from ..values.errors import TakecutError
 from ..values.take import Take
 
@@ -124,14 +125,18 @@ def _evened(series: Floats) -> Floats:
 def _extent(values: Floats) -> float:
     some = values[:: max(1, len(values) // 200)]
     if values.ndim == 3 and values.shape[1] > 1:
-        return float(np.median(np.ptp(some, axis=1).max(axis=1)))
+        return float(np.median(np.ptp(some.swapaxes(0, 1).copy(), axis=0).max(axis=1)))
     return float(np.subtract(*np.quantile(some, [0.95, 0.05], axis=0)).max())
 
 
 def _steps(flat: Floats) -> Floats:
     """Return (frames - 1,) the most that any value changes. In blocks, to copy no long take."""
-    blocks = (flat[at : at + _BLOCK_FRAMES + 1] for at in range(0, len(flat), _BLOCK_FRAMES))
-    return np.concatenate([np.abs(np.diff(b, axis=0)).max(axis=1, initial=0) for b in blocks])
+
+    def of(block: slice) -> Floats:
+        steps = np.diff(flat[block.start : block.stop + 1], axis=0)
+        return np.asarray(np.abs(steps, out=steps).max(axis=1, initial=0))
+
+    return np.concatenate(in_blocks(of, len(flat), _BLOCK_FRAMES))
 
 
 def _leaps(steps: Floats, least: float) -> Ints:

@@ -9,6 +9,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from ..numeric import vectors
 from ..numeric.arrays import Bools, Floats
 
 _BRANCH_SHARE = 0.08
@@ -84,7 +85,7 @@ class Skeleton:
         above = [joint if parent < 0 else parent for joint, parent in enumerate(parents)]
         # The gap from a static root to the hips is no bone: its least length counts for little.
         self._measured, longest = np.quantile(
-            np.linalg.norm(poses - poses[:, above], axis=2), [0.1, 0.9], axis=0
+            vectors.lengths(poses - poses.take(above, axis=1)), [0.1, 0.9], axis=0
         )
         self._rigid: Bools = longest <= 1.1 * self._measured
         tips = np.array([not children for children in self._children[:-1]])
@@ -151,11 +152,12 @@ class Skeleton:
         return high[:1]
 
     def _measure(self, lengths: Floats) -> None:
-        self.lengths, self.reach, self._below = lengths, lengths.copy(), np.zeros(len(lengths))
-        for joint in reversed(range(len(lengths))):
+        own, reach, below = lengths.tolist(), lengths.tolist(), [0.0] * len(lengths)
+        for joint in reversed(range(len(own))):
             if children := self._children[joint]:
-                self.reach[joint] += self.reach[children].max()
-                self._below[joint] = (self._below[children] + lengths[children]).sum()
+                reach[joint] += max(reach[child] for child in children)
+                below[joint] = sum(below[child] + own[child] for child in children)
+        self.lengths, self.reach, self._below = lengths, np.array(reach), np.array(below)
 
     def _hang_from(self, root: int) -> None:
         self.root = root
@@ -312,4 +314,6 @@ class Skeleton:
         return Limb(base, middle, end, chain[-2] if invented and end != chain[-1] else chain[-1])
 
     def _distance(self, a: int, b: int) -> float:
-        return float(np.linalg.norm(self._poses[:, a] - self._poses[:, b], axis=1).mean())
+        return float(vectors.lengths(self._poses[:, a] - self._poses[:, b]).sum()) / len(
+            self._poses
+        )

@@ -25,18 +25,19 @@ def find_up(
         arms: The same for the shoulder and wrist of any arms.
         rest_axis: As in `Take`.
     """
-    heights = poses @ _AXES.T
-    lowest = heights.min(axis=1)
+    coordinates = poses.swapaxes(0, 1).copy()  # Reducing over a first axis is far quicker.
+    lowest = np.hstack([coordinates.min(axis=0), -coordinates.max(axis=0)])
     floor = np.median(lowest, axis=0)
     floor_is_at_zero = np.clip(1 - np.abs(floor - 0.05) / 0.15, 0, 1)
-    centre = (weights @ heights / weights.sum() - lowest).mean(axis=0)
+    centre = _AXES @ (weights @ poses.mean(axis=0)) / weights.sum() - lowest.mean(axis=0)
     flatness = np.clip(1 - centre / 0.6, 0, 1)
     ankles = legs[:, :, 1] @ _AXES.T
     score = (
         4.0 * _IS_USUAL
         + 4.0 * (np.arange(len(_AXES)) % 3 == rest_axis)
         + 5.5 * (_rise(legs) + _rise(arms))  # limbs hang down
-        - 4.5 * np.sqrt(np.median(np.ptp(ankles, axis=1), axis=0))  # the feet are level
+        - 4.5
+        * np.sqrt(np.median(np.abs(ankles[:, 0] - ankles[:, 1]), axis=0))  # the feet are level
         - 8.5 * np.minimum(lowest.std(axis=0), 0.5)  # the floor keeps its height
         - 6.0 * np.clip(-floor - 0.1, 0, 0.5)  # nothing is far below zero
         + floor_is_at_zero * (4.0 + 5.0 * flatness)  # the body stands or lies at zero

@@ -9,6 +9,7 @@ from ..motion.features import VELOCITY_SECONDS
 from ..motion.limbs import CHEST, FEET, HANDS, STANDING, points
 from ..numeric.arrays import Floats, Ints
 from ..numeric.smoothing import smoothed
+from ..numeric.vectors import lengths
 
 STEPS = 20
 """Moments read inside a span, whatever its length."""
@@ -62,8 +63,8 @@ def _sample_features(limbs: Floats, rate: float) -> Floats:
     place[:, HANDS] -= place[:, CHEST, None] + SHOULDERS
     velocity = np.gradient(place, axis=0) * np.float32(rate)
     ends = slice(HANDS.start, FEET.stop)
-    extension, speed = _lengths(place[:, ends]), _lengths(velocity[:, ends])
-    gaps = _lengths(np.stack([limbs[:, 0:3] - limbs[:, 3:6], limbs[:, 6:9] - limbs[:, 9:12]], 1))
+    extension, speed = lengths(place[:, ends]), lengths(velocity[:, ends])
+    gaps = lengths(np.stack([limbs[:, 0:3] - limbs[:, 3:6], limbs[:, 6:9] - limbs[:, 9:12]], 1))
     rates = [
         velocity.reshape(len(limbs), -1),
         speed,
@@ -84,7 +85,3 @@ def _sample_features(limbs: Floats, rate: float) -> Floats:
         np.arcsinh(np.concatenate(rates, axis=1, dtype=np.float32)),  # impacts would dwarf the rest
     ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
-
-
-def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..numeric.arrays import Floats
+from ..numeric.threads import both
 from ..values.curve import Curve
 from .inputs import STEPS, mirrored, span_inputs
 
@@ -19,7 +20,7 @@ OTHER = "other"
 WINDOW, STRIDE, PARTS = 4, 2, 3
 """The second layer reads `WINDOW` moments at every `STRIDE`, and is averaged over `PARTS` parts."""
 
-_BATCH = 512
+_BATCH = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +77,20 @@ class Model:
         samples = [limbs.span(start, end) for start, end in spans]
         first = np.array([span.start for span in samples], dtype=np.int64)
         last = np.array([span.stop for span in samples], dtype=np.int64).clip(max=len(limbs.values))
-        hidden = np.zeros((len(samples), len(self.arrays["span.bias"])))
-        for values in (limbs.values, mirrored(limbs.values)):
+
+        def hidden_of(values: Floats) -> Floats:
             inputs = span_inputs(values, fps / limbs.step, first, last)
+            hidden = np.empty((len(inputs), len(self.arrays["span.bias"])))
             for at in range(0, len(inputs), _BATCH):
-                hidden[at : at + _BATCH] += self._hidden(inputs[at : at + _BATCH]) / 2
+                hidden[at : at + _BATCH] = self._hidden(inputs[at : at + _BATCH])
+            return hidden
+
+        plain, flipped = both(
+            lambda: hidden_of(limbs.values),
+            lambda: hidden_of(mirrored(limbs.values)),
+            at_once=len(samples) > _BATCH,
+        )
+        hidden = (plain + flipped) / 2
         scores = self._layer("kind", hidden)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         lengths = np.linalg.norm(hidden, axis=1, keepdims=True).clip(1e-9)

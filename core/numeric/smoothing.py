@@ -14,10 +14,8 @@ def smoothed(values: Floats, samples: float) -> Floats:
     columns = values.reshape(len(values), -1).T
     mirrored = np.arange(-reach, len(values) + reach) % (2 * len(values))
     mirrored = np.minimum(mirrored, 2 * len(values) - 1 - mirrored)
-    padded = columns.take(mirrored, axis=1)
-    # One call for all the columns, end to end. What straddles two of them is then cut away.
-    blurred = np.convolve(np.append(padded, weights[1:]), weights, "valid").reshape(padded.shape)
-    return np.asarray(blurred[:, : len(values)].T.reshape(values.shape) / weights.sum())
+    blurred = [np.correlate(column, weights) for column in columns.take(mirrored, axis=1)]
+    return np.asarray(np.array(blurred).T.reshape(values.shape) / weights.sum())
 
 
 def between_samples(scores: Floats, peaks: Ints) -> Floats:

@@ -9,6 +9,7 @@ from .cores import cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Report = Callable[[float], None]
 
 
@@ -51,3 +52,14 @@ def in_blocks(work: Callable[[slice], Result], count: int, size: int) -> list[Re
         return [work(slice(0, count))]
     blocks = [slice(start, min(start + size, count)) for start in range(0, count, size)]
     return list(in_order(lambda block, _: work(block), blocks, lambda _: None))
+
+
+def both(
+    first: Callable[[], Result], second: Callable[[], Other], *, at_once: bool
+) -> tuple[Result, Other]:
+    """Return the results of two calls. `at_once` says that they are long enough for two threads."""
+    if not at_once or cores() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(second)
+        return first(), other.result()

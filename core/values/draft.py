@@ -29,6 +29,8 @@ class Constraints:
 
     def allow(self, frames: Ints) -> Bools:
         """Return whether a cut may lie at each of these frames."""
+        if not self.wholes:
+            return np.ones(np.shape(frames), dtype=bool)
         starts, ends = np.array([(-1, -1), *self.wholes]).T
         return np.asarray(frames >= ends[np.searchsorted(starts, frames) - 1])
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
+from ...numeric.vectors import lengths
 from ...values.take import Take
 from ..body import Body
-from .poses import Poses, lengths
+from .poses import Poses
 
 _REACH = 3
 """How many steps on each side a jump is compared with."""
@@ -40,7 +41,7 @@ class Jumps(NamedTuple):
 
 def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     """Return the frames that are reached by a jump."""
-    changes = lengths(np.diff(poses.points, 2, axis=0))  # changes[i] is at frame i + 1
+    changes = poses.differences(2)  # changes[i] is at frame i + 1
     frames = np.arange(_REACH + 1, len(poses) - _REACH)
     entering = np.minimum(changes[frames - 2], changes[frames - 1])
     around = sum(changes[frames + offset] for offset in (-4, -3, 0, 1)) / 4
@@ -49,6 +50,13 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
         return Jumps([], [], [])
     window = frames[:, None] + np.arange(-_REACH - 1, _REACH + 1)
     size, roughness = _jump(poses.points[window])
+    least = np.maximum(roughness, _MOST_OF_A_STEP * poses.steps[frames]).clip(2 * _SMALLEST)
+    faint = frames[size > least]
+    abrupt = size > _SUDDEN / 4 * roughness
+    if not abrupt.any():
+        return Jumps([], [], faint.tolist())
+    frames, window = frames[abrupt], window[abrupt]
+    size, roughness = size[abrupt], roughness[abrupt]
     hips, _ = _jump(take.values[window, body.root] / poses.size)
     bend, bend_roughness = _jump(_angles(take, poses.joints, window)[..., None])
     bending = (bend > _SUDDEN / 2 * bend_roughness + _BEND_RADIANS) @ poses.weights > _BENDING_SHARE
@@ -59,12 +67,11 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     most = (each > _SMALLEST * np.sqrt(poses.weights)) @ poses.weights > 1 - _BENDING_SHARE
     clean = most & (size > np.maximum(_SURE_SIZE / 2, _SUDDEN**2 / 2 * roughness))
     sure |= clean & (clean.sum() >= _SEVERAL)
-    likely = (size > _SMALLEST) & (sudden | (bending & (size > _SUDDEN / 4 * roughness)))
+    likely = (size > _SMALLEST) & (sudden | bending)
     if likely.sum() > 2.5 * sure.sum():  # the take has glitches, so it takes more to be sure
         sure &= size > 2 * _SURE_SIZE
-    least = np.maximum(roughness, _MOST_OF_A_STEP * poses.steps[frames]).clip(2 * _SMALLEST)
-    faint = likely | (size > least)
-    return Jumps(*(frames[chosen].tolist() for chosen in (sure, likely, faint)))
+    found = frames[sure], frames[likely], np.union1d(frames[likely], faint)
+    return Jumps(*(some.tolist() for some in found))
 
 
 def _jump(windows: Floats) -> tuple[Floats, Floats]:

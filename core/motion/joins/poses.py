@@ -6,10 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
+from ...numeric.threads import in_blocks
+from ...numeric.vectors import lengths
 from ...values.take import Take
 from ..body import Body
 
 _MOST_JOINTS = 32
+_BLOCK_FRAMES = 2048
 _LEG_IN_RADII = 1.6
 """A person's leg, over the root mean square distance of their joints from their centre."""
 
@@ -40,8 +43,13 @@ class Poses:
         some = take.values[:: max(1, take.frames // 200), joints]
         radii = np.sqrt(np.square(some - (weights @ some)[:, None]).sum(axis=2) @ weights)
         size = _LEG_IN_RADII * float(np.median(radii)) or body.size
-        points = take.values.take(joints, axis=1).reshape(take.frames, -1)
-        points *= np.repeat(np.sqrt(weights) / size, 3).astype(np.float32)
+        scale = np.repeat(np.sqrt(weights) / size, 3).astype(np.float32)
+        points = np.empty((take.frames, len(scale)), take.values.dtype)
+
+        def fill(block: slice) -> None:
+            points[block] = take.values[block].take(joints, axis=1).reshape(-1, len(scale)) * scale
+
+        in_blocks(fill, take.frames, _BLOCK_FRAMES)
         return cls(points, joints, weights, size, take.fps)
 
     def __len__(self) -> int:
@@ -50,13 +58,16 @@ class Poses:
     @cached_property
     def steps(self) -> Floats:
         """(frames,) the distance from the frame before; 0 for the first."""
-        return np.append(0, lengths(np.diff(self.points, axis=0)))
+        return np.append(0, self.differences(1))
+
+    def differences(self, order: int) -> Floats:
+        """Return (frames - order,) the lengths of the first or second differences."""
+
+        def of(block: slice) -> Floats:
+            return lengths(np.diff(self.points[block.start : block.stop + order], order, axis=0))
+
+        return np.concatenate(in_blocks(of, len(self), _BLOCK_FRAMES))
 
     def distances(self, frames: slice | Ints, frame: int) -> Floats:
         """Return how far each of `frames` is from `frame`."""
         return lengths(self.points[frames] - self.points[frame])
-
-
-def lengths(vectors: Floats) -> Floats:
-    """Return the norms along the last axis, with no array of squares in between."""
-    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))

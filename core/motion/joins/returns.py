@@ -7,7 +7,8 @@ import numpy as np
 
 from ...numeric.arrays import Bools, Ints
 from ...numeric.spans import spans_where
-from .poses import Poses, lengths
+from ...numeric.vectors import lengths
+from .poses import Poses
 
 _EXACT, _NEAR, _AWAY = 0.008, 0.05, 0.3
 """In leg lengths: the same pose; one that has left it; the least that a whole clip moves."""

@@ -90,7 +90,7 @@ class Bout:
         frames, height = self._frames, self.track.height
         ends = (height[frames[1:]] + height[frames[:-1]]) / 2
         vaults = height[(frames[1:] + frames[:-1]) // 2] - ends
-        slower_foot = self._means(self.track.foot_speeds.min(axis=1))
+        slower_foot = self._means(self.track.slower_foot)
         speed, flight, vault, seconds = (
             _around(values * self.speeds, 2) / _around(self.speeds, 2)
             for values in (self.speeds, slower_foot, vaults, np.diff(self.seconds))

@@ -91,6 +91,11 @@ class Track:
         return np.asarray(np.hypot(*sides.T))
 
     @cached_property
+    def slower_foot(self) -> Floats:
+        """(frames,) its speed."""
+        return np.asarray(np.minimum(*self.foot_speeds.T))
+
+    @cached_property
     def advance(self) -> Points:
         """(frames + 1,) the running sum of the hips' travel, as forward + 1j * left."""
         return np.append(0, np.cumsum(np.gradient(self.place) * np.exp(-1j * self.heading)))
