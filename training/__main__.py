@@ -10,7 +10,7 @@ import torch
 
 from takecut.naming.model import WEIGHTS, Model
 
-from .evaluation import FOLDS, fold_of, held_out, report, temperature
+from .evaluation import FOLDS, falsely_named, fold_of, held_out, report, temperature
 from .examples import (
     GENERATED,
     captured_examples,
@@ -69,6 +69,7 @@ def main() -> None:
     for fold, model in enumerate(models):
         model.save(given.folds / f"{fold}.npz")
     print(f"Temperature: {divisor:.2f}", report(kinds, *held_out(models, captured)), sep="\n\n")
+    print(f"\nMotion of no kind that gets one: {falsely_named(models, captured):.2f}")
 
 
 def _cooled(model: Model, divisor: float) -> Model:

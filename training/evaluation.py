@@ -35,6 +35,17 @@ def held_out(models: Sequence[Model], examples: Sequence[Example]) -> tuple[Floa
     return np.vstack([reading.probabilities for reading in readings]), np.array(truth)
 
 
+def falsely_named(models: Sequence[Model], examples: Sequence[Example]) -> float:
+    """Return the share of two-second windows in the stretches of no kind that get a kind."""
+    named = []
+    for e in (example for example in examples if example.ongoing and example.kind == OTHER):
+        length, model = round(2 * e.rate), models[fold_of(e.subject)]
+        spans = [(first, first + length) for first in range(e.first, e.last - length, length)]
+        probabilities = model.read(Curve(e.limbs, 0, 1), e.rate, spans).probabilities
+        named.append(np.delete(probabilities, model.kinds.index(OTHER), axis=1).max(axis=1) >= SURE)
+    return float(np.concatenate(named).mean())
+
+
 def temperature(probabilities: Floats, truth: Ints) -> float:
     """Return what to divide the scores by, so that the true kinds are as likely as they can be."""
     scores = np.log(probabilities)
