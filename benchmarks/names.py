@@ -23,8 +23,8 @@ from takecut.auto.method import find
 from takecut.formats import read_take
 from takecut.motion.features import Motion
 from takecut.naming.classes import name_classes
-from takecut.naming.model import Model
-from takecut.naming.recognition import PLAIN
+from takecut.naming.model import Model, shipped_model
+from takecut.naming.recognition import PLAIN, recognised
 from takecut.values.progress import ignore
 from takecut.values.settings import Settings
 from training.evaluation import fold_of
@@ -122,11 +122,20 @@ def plain_time(every=5):
 def cost():
     motions = [Motion.of(take) for take in takes("actions").values()]
     drafts = [find([motion], Settings(), ignore) for motion in motions]
-    start = time.process_time()
-    for motion, draft in zip(motions, drafts, strict=True):
-        name_classes([motion], draft, split=True)
     minutes = sum(motion.frames / motion.fps for motion in motions) / 60
-    yield ("naming, at every Detail: CPU seconds a minute", (time.process_time() - start) / minutes)
+    shipped_model()
+
+    def seconds(job):
+        start = time.process_time()
+        for motion, [draft] in zip(motions, drafts, strict=True):
+            job(motion, draft)
+        return (time.process_time() - start) / minutes
+
+    whole = seconds(lambda motion, draft: name_classes([motion], [draft], split=True))
+    model = seconds(
+        lambda motion, draft: recognised(motion, [m for _, m in draft.details.values()])
+    )
+    yield ("CPU seconds a minute at all Details: the model, all of naming", model, whole)
 
 
 if __name__ == "__main__":

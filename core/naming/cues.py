@@ -3,7 +3,7 @@
 All fields except `seconds` are time averages, so running sums give a class's cues.
 """
 
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ _FALLING = -7.0
 """In leg lengths a second squared. Gravity is about -11.5 for an adult."""
 
 
-@dataclass(frozen=True)
-class Cues:
+class Cues(NamedTuple):
     """Lengths are in legs, times in seconds, and shares from 0 to 1."""
 
     seconds: float
@@ -55,9 +54,7 @@ class Cues:
 def running_cues(motion: Motion) -> Floats:
     """Return (samples + 1, cues): each cue's integral over time, up to each bound."""
     rate = motion.rate
-    cues: dict[str, Floats] = dict.fromkeys(
-        (cue.name for cue in fields(Cues)), np.zeros(motion.samples)
-    )
+    cues: dict[str, Floats] = dict.fromkeys(Cues._fields, np.zeros(motion.samples))
     cues["seconds"] = np.ones(motion.samples)
     pose = smoothed(motion.pose, 2 * _JITTER_SECONDS * rate)
     cues["motion"] = np.linalg.norm(np.gradient(pose, axis=0), axis=1) * rate
@@ -67,7 +64,7 @@ def running_cues(motion: Motion) -> Floats:
         cues["climbing"] = np.abs(smoothed(travel[:, 2], 0.7 * rate))
         if motion.body.legs:
             cues |= _limb_cues(motion, np.gradient(travel[:, 2]) * rate < _FALLING)
-    table = np.column_stack([cues[cue.name] for cue in fields(Cues)]) / rate
+    table = np.column_stack([cues[name] for name in Cues._fields]) / rate
     return np.vstack([np.zeros(table.shape[1]), np.cumsum(table, axis=0)])
 
 
@@ -78,8 +75,8 @@ def segment_totals(running: Floats, starts: Ints, ends: Ints) -> Floats:
 
 def cues_of(totals: Floats) -> Cues:
     """Turn a row of `segment_totals`, or a sum of rows, into means."""
-    seconds, *others = totals.tolist()
-    return Cues(seconds, *(total / max(seconds, 1e-9) for total in others))
+    seconds = float(totals[0])
+    return Cues(seconds, *(totals[1:] / max(seconds, 1e-9)).tolist())
 
 
 def _limb_cues(motion: Motion, falling: Floats) -> dict[str, Floats]:

@@ -1,5 +1,6 @@
 """Classes for one-off moves: those of one kind that take the same path, at any speed."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -36,9 +37,12 @@ def grouped(
     frames = starts[:, None] + (ends - starts)[:, None] * (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
     poses = motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)]
     classes = moves.classes.copy()
-    for kind in sorted(set(kinds), key=str):
-        members = np.array([other == kind for other in kinds])
-        groups = 0 if kind.name in _TOLD_BY_KIND else _by_path(poses[members])
+    by_kind = defaultdict(list)
+    for index, kind in enumerate(kinds):
+        by_kind[kind].append(index)
+    for kind in sorted(by_kind, key=str):
+        members = by_kind[kind]
+        groups = 0 if kind.name in _TOLD_BY_KIND or len(members) == 1 else _by_path(poses[members])
         classes[loose[members]] = max(classes.max(), actions.classes.max()) + 1 + groups
     return replace(moves, classes=classes)
 
