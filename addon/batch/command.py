@@ -35,8 +35,10 @@ class BlenderCommand(Command):
         # `blend` is taken: it is the clips' seam blend.
         switch("--blend", dest="save", help="Save each take as a .blend, with markers and strips")
         switch("--make-clips", help="Save the .blend with an action for each clip too")
-        add("--export", choices=("glb", "fbx"), help="Export the clips, with the character")
-        switch("--file-per-clip", help="Export each clip to a file of its own")
+        add("--export", choices=("glb", "fbx"), help="Export the clips: a file for each skeleton")
+        for unit in ("take", "clip"):
+            text = f"Export a file for each {unit} instead"
+            add(f"--file-per-{unit}", dest="file_per", action="store_const", const=unit, help=text)
 
     def host(self, options: argparse.Namespace) -> Host:
         blender, extension = bpy.app.binary_path, __name__.rpartition(".addon.")[0]
@@ -50,8 +52,9 @@ class BlenderCommand(Command):
             clips=ClipRequest(clips),
             blend=options.save or options.make_clips,
             blend_clips=options.make_clips,
-            export=options.export,
-            one_file=not options.file_per_clip,
+            export=options.export or "",
+            file_per=options.file_per or "skeleton",
         )
         exports: list[Export] = [outputs] if outputs.blend or outputs.export else []
-        return [*exports, SplitAnything(clips, options.action)] if options.split else exports
+        # The split goes first: an export adds to its list of clips.
+        return [SplitAnything(clips, action=options.action), *exports] if options.split else exports

@@ -6,7 +6,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from ...core.values import Option
 
-_TITLES = {"gp-hsmm": "GP-HSMM", "ts-wmcs": "TS-WMCS", "in-place": "In Place"}
+_TITLES = {
+    "gp-hsmm": "GP-HSMM",
+    "ts-wmcs": "TS-WMCS",
+    "in-place": "In Place",
+    "best-overall": "Best Overall",
+}
 
 
 def property_of(option: Option, zero: str = "work it out from the take", **more: Any) -> Any:

@@ -1,7 +1,7 @@
 """Make Clips and Export Clips. The names here load numpy on first use.
 
-take (as core sees it) -> recipe -> core.clips -> making -> library (actions)
-                                               -> performance -> writers, on a stage
+takes -> planning (core.clips, over a set) -> making -> library (actions, each with its recipe)
+                                           -> gathering -> performances -> writers, on a stage
 """
 
 from typing import TYPE_CHECKING
@@ -9,8 +9,12 @@ from typing import TYPE_CHECKING
 from ...core.values import lazy_names
 
 if TYPE_CHECKING:
-    from .export import export_clips
+    from .choosing import set_choices
+    from .export import Destination, export_clips
     from .making import make_clips
 
-__getattr__ = lazy_names(__name__, {".export": "export_clips", ".making": "make_clips"})
-__all__ = ["export_clips", "make_clips"]
+__getattr__ = lazy_names(
+    __name__,
+    {".choosing": "set_choices", ".export": "Destination export_clips", ".making": "make_clips"},
+)
+__all__ = ["Destination", "export_clips", "make_clips", "set_choices"]

@@ -61,6 +61,7 @@ class Character:
 
     Attributes:
         home: The armature's (4, 4) world matrix at the take's first frame.
+        moves: Whether anything could move the armature's object.
         joints: By name, parents first.
         props: What each joint stands for that is not among the armature's exported bones.
     """
@@ -74,7 +75,8 @@ class Character:
         rigs, meshes = ([o for o in worn if o.type == kind] for kind in ("ARMATURE", "MESH"))
         skins = {mesh: _deformer(mesh, [armature, *rigs]) for mesh in meshes}
         carriers = {mesh: _carrier(mesh) for mesh in meshes if not skins[mesh]}
-        if not _moves(segmented):
+        self.moves = _moves(segmented)
+        if not self.moves:
             self._names[armature, ""] = ""
         bones = [(rig, bone.name) for rig in rigs for bone in rig.data.bones]
         targets = list(dict.fromkeys([(armature, ""), *bones, *carriers.values()]))

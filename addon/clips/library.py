@@ -1,9 +1,10 @@
 """Clips as actions: writing them, stashing them, and telling which may be replaced."""
 
+import json
 import zlib
 from array import array
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import bpy
@@ -41,7 +42,9 @@ class TakecutClip(PropertyGroup):
     key: StringProperty(description="What clips that are cut from this action know it by")
     owner: StringProperty(description="The name of the action that was given the key")
     slot: IntProperty(description="The handle of the take's slot")
-    span: IntVectorProperty(size=2, description="The source frames of its segment")
+    span: IntVectorProperty(size=2, description="The source frames that it was chosen from")
+    choice: IntVectorProperty(size=2, description="The source frames that its choices go by")
+    facts: StringProperty(description="Its entry in the list of clips, as JSON")
     rate: FloatProperty(description="Its frames a second")
     speed: FloatProperty(default=-1, description="Over the ground in units a second, or -1")
     score: FloatProperty(default=-1, description="How well its ends matched as a loop, or -1")
@@ -50,7 +53,11 @@ class TakecutClip(PropertyGroup):
     made_name: StringProperty(description="The name that it was given")
     recipe: StringProperty(description="What was asked for, as JSON")
     origin: StringProperty(description="Changes with its segment's cuts, name and keys")
-    plan: StringProperty(description="A checksum of the origins of all that were made with it")
+    share: StringProperty(description="A checksum of all that was planned for its take")
+    is_mirrored: BoolProperty(description="It is cut from the take's mirror image")
+    is_ticked: BoolProperty(
+        name="Tick", description="Tick several clips to set them all at once", options=set()
+    )
     is_baked: BoolProperty(description="It holds the evaluated pose, not the take's own keys")
     is_placeholder: BoolProperty(description="It is no clip, but stands for a rig's missing action")
     is_rest: BoolProperty(description="It is no clip, but names the channels that the take lacks")
@@ -62,6 +69,32 @@ def clips_of(source: TakeSource) -> list[Action]:
     actions = dict.fromkeys(track.strips[0].action for track in tracks if len(track.strips) == 1)
     clips = (action for action in actions if action and _is_clip_of(action, source))
     return sorted(clips, key=lambda action: action.takecut_clip.span[0])
+
+
+def take_key(source: TakeSource) -> str:
+    """Return what recipes know a take by."""
+    return f"{_key(source.action)} {versions.handle(source.slot)}"
+
+
+def cut_from(action: Action) -> str:
+    """Return the `take_key` of a clip's take."""
+    return f"{action.takecut_clip.take} {action.takecut_clip.slot}"
+
+
+def claim(source: TakeSource) -> str:
+    """Give a take a key of its own if it has none, and return its `take_key`."""
+    record = source.action.takecut_clip
+    record.key, record.owner = _key(source.action) or uuid4().hex, source.action.name
+    return take_key(source)
+
+
+def facts(action: Action) -> dict[str, Any]:
+    """Return a clip's entry for the list, with its name and length as they are now."""
+    record, (first, last) = action.takecut_clip, action.frame_range
+    known = {"rate": record.rate, "speed": record.speed, "match": record.score}  # all 0.1.0 stored
+    made = json.loads(record.facts or "{}") or {k: v for k, v in known.items() if v >= 0}
+    length = {"frames": round(last - first) + 1, "seconds": round((last - first) / record.rate, 6)}
+    return {**made, **length, "name": action.name, "loop": action.use_cyclic}
 
 
 def replaceable(source: TakeSource) -> list[Action]:
@@ -118,9 +151,8 @@ def add_markers(action: Action, frames_by_name: Mapping[str, Iterable[int]]) -> 
 
 
 def seal(action: Action, source: TakeSource, keys_checksum: int) -> None:
-    """Record that an action, as it is now, is a clip that Takecut made of this take."""
+    """Record that an action, as it is now, is a clip that Takecut made of a claimed take."""
     record, take = action.takecut_clip, source.action.takecut_clip
-    take.key, take.owner = _key(source.action) or uuid4().hex, source.action.name
     record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
     record.checksum, record.form = str(_outline(action) + keys_checksum), _form(action)
     record.made_name = action.name

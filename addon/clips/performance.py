@@ -1,28 +1,21 @@
-"""A take's clips as they are to be written: up to date, and free of the rig that made them.
-
-A clip that is as Takecut made it is cut again from what the scene plays now. One that the user has
-edited is played from its action, if what it was cut from is still the same.
-"""
+"""A clip as it is to be written, free of the rig that made it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Action, Object
 
-from ...core.clips import Clip, ClipSettings, shape
+from ...core.clips import Clip, ClipSettings, facts_of, shape
 from ...core.numeric import Floats, inverted
-from ...core.values import TakecutError
 from ..blender import versions
 from ..blender.nla import remove_all_tracks
 from ..blender.temporary import Temporary
 from ..reading.evaluated import evaluated_weights, world_reader
-from ..state.store import Segmented
 from ..views.framing import set_rate
 from . import library
 from .character import Character
-from .recipe import Planned, Recipe, digest
 from .take import ClipTake
 
 
@@ -34,78 +27,56 @@ class Performance:
         rate: Its frames a second.
         worlds: (frames, 4, 4) by the name of a bone or prop, and as "" the armature object's.
         weights: (frames,) by the name of a mesh, then by that of its shape key.
+        facts: As in the JSON list.
+        home: The (4, 4) world matrix of its armature, if that stands still.
     """
 
     name: str
     rate: float
     worlds: Mapping[str, Floats]
     weights: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    home: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.worlds[""])
 
+    def following(self, renamed: Mapping[str, str]) -> "Performance":
+        """Have its facts name the loops that it meets as they are called in the end."""
+        loops = {end: self.facts.get(end, "") for end in ("follows", "leads_to")}
+        names = {end: renamed[loop] for end, loop in loops.items() if loop in renamed}
+        return replace(self, facts={**self.facts, **names})
 
-def performances(segmented: Segmented, character: Character) -> tuple[list[Performance], list[str]]:
-    """Return a take's clips in its order, and the names of the edited ones that are out of date."""
-    actions = library.clips_of(segmented.source)
-    if not actions:
-        raise TakecutError(f"'{segmented.source.action.name}' has no clips: make them first")
-    take, scene = ClipTake(segmented, character.props), bpy.context.scene
-    untouched = [a for a in actions if a.takecut_clip.recipe and library.is_as_made(a)]
-    edited = [action for action in actions if action not in untouched]
-    taken = {action.name for action in bpy.data.actions} - {action.name for action in untouched}
-    recipes = {text: Recipe.parse(text) for a in actions if (text := a.takecut_clip.recipe)}
-    plans = {text: recipe.plan(take, scene, taken) for text, recipe in recipes.items()}
-
-    found: list[tuple[int, Performance]] = []
-    current = [action for action in edited if _is_current(action, plans, segmented)]
-    for action in current:
-        found.append((action.takecut_clip.span[0], _as_edited(action, take, character)))
-    claimed = {tuple(action.takecut_clip.span) for action in current}
-    # Clips of chosen segments were made in place of those segments' earlier ones.
-    for text in sorted(recipes, key=lambda text: recipes[text].settings.which != "chosen"):
-        own = [action for action in untouched if action.takecut_clip.recipe == text]
-        wanted = _wanted(plans[text], own, claimed)
-        claimed |= {planned.span for planned in wanted}
-        made = _as_cut([one.clip for one in wanted], recipes[text].settings, take, character)
-        found += zip((planned.span[0] for planned in wanted), made, strict=True)
-    if not found:
-        raise TakecutError("no clip is up to date with the segments: make clips again")
-    found.sort(key=lambda pair: pair[0])
-    return [one for _, one in found], [action.name for action in edited if action not in current]
+    def on(self, character: Character) -> "Performance":
+        """Move it to where a character stands: takes are often set out side by side."""
+        if self.home is None or character.moves or np.array_equal(self.home, character.home):
+            return self
+        shift, facts = character.home @ np.linalg.inv(self.home), dict(self.facts)
+        if "speed" in facts:
+            facts["speed"] = float(f"{facts['speed'] * np.cbrt(abs(np.linalg.det(shift))):.5g}")
+        worlds = {name: shift @ own for name, own in self.worlds.items()}
+        return replace(self, worlds=worlds, facts=facts, home=character.home)
 
 
-def _wanted(
-    plan: Sequence[Planned], actions: Sequence[Action], claimed: set[tuple[int, ...]]
-) -> list[Planned]:
-    """Return the part of a plan that a recipe's untouched `actions` stand for."""
-    names = {action.takecut_clip.origin: action.name for action in actions}
-    if all(action.takecut_clip.plan == digest(plan) for action in actions):
-        made = (one for one in plan if one.origin in names)  # The user may have deleted some.
-        return [replace(one, clip=replace(one.clip, name=names[one.origin])) for one in made]
-    return [one for one in plan if one.span not in claimed]
-
-
-def _is_current(action: Action, plans: Mapping[str, list[Planned]], segmented: Segmented) -> bool:
-    """A clip that the user has renamed is their own, and goes unless its frames are excluded."""
-    record, segmentation = action.takecut_clip, segmented.segmentation
-    start, end = record.span
-    included = [s for s in segmentation.segments if not segmentation.corrected.excludes(s)]
-    if not record.recipe:  # 0.1.0 stored no more than the span.
-        return any((segment.start, segment.end) == (start, end) for segment in included)
-    if action.name != record.made_name:
-        return any(segment.start <= (start + end) // 2 < segment.end for segment in included)
-    return any(planned.origin == record.origin for planned in plans[record.recipe])
-
-
-def _as_cut(
+def as_cut(
     clips: Sequence[Clip], settings: ClipSettings, take: ClipTake, character: Character
 ) -> list[Performance]:
+    """Cut planned clips from what the scene plays now."""
     if not clips:
         return []
     worlds = {clip: take.worlds(poses) for clip, poses in shape(take.source, clips, settings)}
     weights = _weights(clips, settings.blend, take, character.morphing)
-    return [Performance(clip.name, clip.rate, worlds[clip], next(weights)) for clip in clips]
+    facts = (facts_of(take.source, clip, take.unit).as_dict() for clip in clips)
+    return [
+        Performance(
+            clip.name, clip.rate, worlds[clip], next(weights), next(facts), _home(character)
+        )
+        for clip in clips
+    ]
+
+
+def _home(character: Character) -> Floats | None:
+    return None if character.moves else character.home
 
 
 def _weights(
@@ -129,14 +100,15 @@ def _weights(
         yield weights
 
 
-def _as_edited(action: Action, take: ClipTake, character: Character) -> Performance:
+def as_edited(action: Action, take: ClipTake, character: Character) -> Performance:
     """Play a clip's action. Props and shape keys, which it does not hold, come from the take."""
     record = action.takecut_clip
     first, last = map(round, action.frame_range)
     frames = np.arange(first, last + 1)
     worlds = _played(action, character, frames)
+    facts = {**library.facts(action), "edited": True}
     if not (character.props or character.morphing):
-        return Performance(action.name, record.rate, worlds)
+        return Performance(action.name, record.rate, worlds, {}, facts, _home(character))
     start, end = record.span
     shown = np.array(record.get("frames") or np.linspace(start, end - 1, len(frames)))
     clip = Clip(action.name, 0, "", shown.take(frames, mode="clip"), record.rate)
@@ -146,7 +118,7 @@ def _as_edited(action: Action, take: ClipTake, character: Character) -> Performa
         holder = next(rig.names[j] for j in rig.chain(joint)[-2::-1] if rig.names[j] in worlds)
         worlds[name] = worlds[holder] @ inverted(cut[holder]) @ cut[name]
     (weights,) = _weights([clip], False, take, character.morphing)
-    return Performance(action.name, record.rate, worlds, weights)
+    return Performance(action.name, record.rate, worlds, weights, facts, _home(character))
 
 
 def _played(action: Action, character: Character, frames: Floats) -> dict[str, Floats]:

@@ -7,15 +7,18 @@ import bpy
 from bpy.types import ArmatureEditBones, Object
 
 from ...core.values import TakecutError
+from ..views import solo
 
 
 @contextmanager
-def added_root(armature: Object, name: str, y_up: bool) -> Iterator[str]:
+def added_root(armature: Object, name: str, y_up: bool, keep: bool) -> Iterator[str]:
     """Put a bone at the origin above all others, and take it out again if the block fails.
 
+    Without `keep` it is taken out in any case.
     It lies along the ground. If it pointed at the hips, FBX importers would connect the two.
     """
-    if armature.data.library or armature.data.override_library or not armature.visible_get():
+    is_visible = armature.visible_get() or (armature.takecut_hidden and not armature.hide_get())
+    if armature.data.library or armature.data.override_library or not is_visible:
         raise TakecutError(f"'{armature.name}' must be local and visible to be given a root bone")
     with _editing(armature) as bones:
         tops = [bone for bone in bones if bone.parent is None]
@@ -25,12 +28,14 @@ def added_root(armature: Object, name: str, y_up: bool) -> Iterator[str]:
         root.use_deform, name = False, root.name
         for bone in tops:
             bone.use_connect, bone.parent = False, root
+    stays = False
     try:
         yield name
-    except BaseException:
-        with _editing(armature) as bones:
-            bones.remove(bones[name])
-        raise
+        stays = keep
+    finally:
+        if not stays:
+            with _editing(armature) as bones:
+                bones.remove(bones[name])
 
 
 @contextmanager
@@ -40,6 +45,8 @@ def _editing(armature: Object) -> Iterator[ArmatureEditBones]:
     mode = active.mode if active else "OBJECT"
     if mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
+    hidden = [armature] if armature.takecut_hidden else []
+    solo.reveal(hidden)
     objects.active = armature
     bpy.ops.object.mode_set(mode="EDIT")
     try:
@@ -47,5 +54,6 @@ def _editing(armature: Object) -> Iterator[ArmatureEditBones]:
     finally:
         bpy.ops.object.mode_set(mode="OBJECT")
         objects.active = active
+        solo.hide(hidden)
         if mode != "OBJECT":
             bpy.ops.object.mode_set(mode=mode)

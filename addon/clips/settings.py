@@ -1,14 +1,16 @@
 """The Clips panel's settings, on each scene as `takecut_clips`, and what they ask for."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bpy.types import PropertyGroup
+from bpy.props import BoolProperty
+from bpy.types import PropertyGroup, Scene
 
 from ...core.clips import CLIP_OPTIONS, ClipSettings
 from ...core.values import Option
 from ..blender.properties import property_of, setting_of
+from ..state.timing import scene_fps
 
 
 @dataclass(frozen=True)
@@ -17,15 +19,23 @@ class ClipRequest:
 
     Attributes:
         settings: Without a rate, clips have the scene's.
-        chosen: The segments meant by `which="chosen"`.
+        chosen: A source frame of each segment that is meant by `which="chosen"`.
         use_root_bone: Where `settings` names no root bone, take the rig's, or add one.
     """
 
     settings: ClipSettings = field(default_factory=ClipSettings)
-    chosen: Collection[int] = ()
+    chosen: tuple[int, ...] = ()
     use_root_bone: bool = False
     foot_plants: bool = False
     mark_assets: bool = False
+
+    @property
+    def has_root_bone(self) -> bool:
+        return self.use_root_bone or bool(self.settings.root_bone)
+
+    def timed_by(self, scene: Scene) -> "ClipRequest":
+        rate = self.settings.rate or round(scene_fps(scene), 3)
+        return replace(self, settings=replace(self.settings, rate=rate))
 
 
 _SWITCHES = {
@@ -42,6 +52,10 @@ _SWITCHES = {
     ),
 }
 NAMES = (*CLIP_OPTIONS, *_SWITCHES)
+ALL_TAKES = {
+    "name": "All Takes",
+    "description": "Make and export the clips of every take in the library, as one set",
+}
 
 
 def properties(**more: Any) -> dict[str, Any]:
@@ -50,7 +64,7 @@ def properties(**more: Any) -> dict[str, Any]:
     return {name: property_of(options[name], "the scene's rate", **more) for name in NAMES}
 
 
-def request_of(values: Mapping[str, Any], chosen: Collection[int]) -> ClipRequest:
+def request_of(values: Mapping[str, Any], chosen: tuple[int, ...]) -> ClipRequest:
     """Turn the properties' values into a request."""
     for_core = {name: setting_of(option, values[name]) for name, option in CLIP_OPTIONS.items()}
     for_core["root_bone"] = values["root_bone"] if values["use_root_bone"] else ""
@@ -62,4 +76,7 @@ def request_of(values: Mapping[str, Any], chosen: Collection[int]) -> ClipReques
 class TakecutClipSettings(PropertyGroup):
     """How segments become clips."""
 
-    __annotations__ = properties()
+    __annotations__ = {
+        **properties(),
+        "all_takes": BoolProperty(**ALL_TAKES, default=True, options=set()),
+    }

@@ -23,7 +23,7 @@ from .stage import ARMATURE, Stage, staged
 from .take import ClipCurve, keys_of
 
 Files = Mapping[Path, Sequence[Performance]]
-"""The clips, all of one rate, that go in each file."""
+"""The clips that go in each file. Those of an FBX file have one rate."""
 
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float32)
 
@@ -49,17 +49,24 @@ def _animations(stage: Stage, clips: Sequence[Performance]) -> Iterator[Animatio
     nodes[:, 0] = nodes[:, 0] @ _Y_UP.T
     for clip, own in zip(clips, np.split(nodes, np.cumsum(list(map(len, clips)))), strict=False):
         weights = {mesh.name: _weights(stage, clip, name) for name, mesh in _morphing(stage, clips)}
-        yield Animation(clip.name, clip.rate, own, weights)
+        yield Animation(clip.name, clip.rate, own, weights, clip.facts)
 
 
 def _morphing(stage: Stage, clips: Sequence[Performance]) -> list[tuple[str, bpy.types.Object]]:
-    moved = {name for clip in clips for name in clip.weights}
-    return [(n, mesh) for n, mesh in stage.meshes.items() if n in moved and mesh.data.shape_keys]
+    shaped = ((name, mesh) for name, mesh in stage.meshes.items() if mesh.data.shape_keys)
+    return [(n, mesh) for n, mesh in shaped if any(_given(stage, clip, n) for clip in clips)]
+
+
+def _given(stage: Stage, clip: Performance, mesh: str) -> Mapping[str, Floats]:
+    """Another take's copy of a mesh has another name, but the same shape keys."""
+    names = stage.meshes[mesh].data.shape_keys.key_blocks.keys()
+    copies = (one for n, one in clip.weights.items() if n not in stage.meshes and [*one] == names)
+    return clip.weights.get(mesh) or next(copies, {})
 
 
 def _weights(stage: Stage, clip: Performance, mesh: str) -> dict[str, Floats]:
     """Return all of a mesh's shape keys, so that no clip inherits a face from the one before."""
-    given, blocks = clip.weights.get(mesh, {}), stage.meshes[mesh].data.shape_keys.key_blocks[1:]
+    given, blocks = _given(stage, clip, mesh), stage.meshes[mesh].data.shape_keys.key_blocks[1:]
     return {block.name: given.get(block.name, np.full(len(clip), block.value)) for block in blocks}
 
 

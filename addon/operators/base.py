@@ -72,11 +72,14 @@ class JobOperator(TakecutOperator):
     From a script the job runs at once. From the interface it runs a slice at a time.
     """
 
+    report_as = "INFO"
+
     def steps(self, context: Context) -> Steps[str]:
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
-        self.report({"INFO"}, finish(self.steps(context)))
+        text = finish(self.steps(context))
+        self.report({self.report_as}, text)
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         return self.execute(context) if bpy.app.background else self.start(context)
@@ -106,7 +109,7 @@ class JobOperator(TakecutOperator):
             self.job.advance()
         except StopIteration as end:
             Job.stop()
-            self.report({"INFO"}, end.value)
+            self.report({self.report_as}, end.value)
             return {"FINISHED"}
         except TakecutError as error:
             Job.stop()

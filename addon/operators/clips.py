@@ -9,14 +9,16 @@ from bpy.types import Context, Event
 
 from ...core.values import TakecutError
 from .. import clips
-from ..clips import library
-from ..clips.settings import NAMES, properties, request_of
+from ..blender.jobs import Steps
+from ..clips import library, watching
+from ..clips.recipe import scene_takes
+from ..clips.settings import ALL_TAKES, NAMES, ClipRequest, properties, request_of
 from ..state import rate, store
 from ..state.source import TakeSource, find_source, shown_source
 from ..state.store import Segmented
 from ..views import markers, review, strips
 from ..views.running import Job
-from .base import Outcome, TakecutOperator, active_take
+from .base import JobOperator, Outcome, active_take
 
 
 def chosen_segments(segmented: Segmented, context: Context) -> set[int]:
@@ -42,36 +44,71 @@ def _take(context: Context) -> TakeSource:
     return source
 
 
-class TAKECUT_OT_make_clips(TakecutOperator):
-    """Turn segments into separate actions, each stashed on a muted track.
+class _SetOperator(JobOperator):
+    """It has `all_takes`. From the interface that is the sidebar's; a script must ask for it."""
+
+    def follow_sidebar(self, context: Context) -> None:
+        if not self.properties.is_property_set("all_takes"):
+            self.all_takes = context.scene.takecut_clips.all_takes
+
+    def asked(self, context: Context) -> tuple[list[Segmented], ClipRequest]:
+        """Return the takes, with any dragged markers counted in, and what is asked of them."""
+        scene, active = context.scene, store.require(_take(context))
+        given = {
+            n for n in NAMES if n in self.__annotations__ and self.properties.is_property_set(n)
+        }
+        values = {n: getattr(self if n in given else scene.takecut_clips, n) for n in NAMES}
+        if "root_bone" in given and "use_root_bone" not in given and self.root_bone:
+            values["use_root_bone"] = True
+        by_hand = values["which"] == "chosen"
+        takes = scene_takes(scene, [active]) if self.all_takes and not by_hand else [active]
+        takes = [replace(take, segmentation=review.with_drags(take, scene)) for take in takes]
+        segments = takes[0].segmentation.segments
+        chosen = sorted(chosen_segments(takes[0], context)) if by_hand else []
+        return takes, request_of(values, tuple(int(segments[index].middle) for index in chosen))
+
+
+class TAKECUT_OT_make_clips(_SetOperator):
+    """Turn the moves into separate actions, each stashed on a muted track.
     Clips from before are replaced, unless you have edited or used them"""
 
     bl_idname = "takecut.make_clips"
     bl_label = "Make Clips"
 
-    __annotations__ = properties(options={"SKIP_SAVE"})
+    __annotations__ = {
+        **properties(options={"SKIP_SAVE"}),
+        "all_takes": BoolProperty(**ALL_TAKES, options={"SKIP_SAVE"}),
+    }
 
-    def run(self, context: Context) -> None:
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        self.follow_sidebar(context)
+        active_take(context)
+        return super().invoke(context, event)
 
-        segmented, sidebar = active_take(context), context.scene.takecut_clips
-        given = set(filter(self.properties.is_property_set, NAMES))
-        values = {name: getattr(self if name in given else sidebar, name) for name in NAMES}
-        if "root_bone" in given - {"use_root_bone"} and self.root_bone:
-            values["use_root_bone"] = True
-        request = request_of(values, chosen_segments(segmented, context))
-        made = clips.make_clips(segmented, context.scene, request)
-        loops = sum(action.use_cyclic for action in made)
-        kept = len(library.clips_of(segmented.source)) - len(made)
-        counts = {"Clips made": len(made), "of them loops": loops, "kept from before": kept}
+    def steps(self, context: Context) -> Steps[str]:
+        active_take(context)
+        asked, request = self.asked(context)
+        takes, scene = [take for take in asked if review.is_editable(take.source)], context.scene
+        armatures = [take.source.armature for take in takes]
+        was_watching = any(map(watching.watched, armatures))
+        made = yield from clips.make_clips(takes, scene, request)
+        if was_watching and not any(map(watching.watched, armatures)):
+            scene.use_preview_range = False
+        counts = {
+            "Clips made": len(made),
+            "of them loops": sum(action.use_cyclic for action in made),
+            "kept from before": sum(len(library.clips_of(t.source)) for t in takes) - len(made),
+            "takes left out as linked or being edited": len(asked) - len(takes),
+        }
         text = ", ".join(f"{words}: {count}" for words, count in counts.items() if count)
-        if segmented.segmentation.fps_guessed:
-            self.report({"WARNING"}, f"{text}. Confirm the capture rate to have them at true speed")
-        else:
-            self.report({"INFO"}, text)
+        if any(take.segmentation.fps_guessed for take in takes):
+            self.report_as = "WARNING"
+            return f"{text}. Confirm the capture rate to have them at true speed"
+        return text
 
 
-class TAKECUT_OT_export_clips(TakecutOperator):
-    """Write this take's clips, with the character, as glTF, FBX or BVH"""
+class TAKECUT_OT_export_clips(_SetOperator):
+    """Write the clips, with the character, as glTF, FBX or BVH. They need not be made first"""
 
     bl_idname = "takecut.export_clips"
     bl_label = "Export Clips"
@@ -89,9 +126,10 @@ class TAKECUT_OT_export_clips(TakecutOperator):
     )
     one_file: BoolProperty(
         name="One File",
-        description="Write one file with an animation per clip, instead of a file per clip",
+        description="Write a skeleton's clips as the animations of one file, not a file per clip",
         default=True,
     )
+    all_takes: BoolProperty(**ALL_TAKES, options={"SKIP_SAVE"})
     overwrite: BoolProperty(
         name="Overwrite", description="Replace files that exist", options={"SKIP_SAVE"}
     )
@@ -99,13 +137,17 @@ class TAKECUT_OT_export_clips(TakecutOperator):
     @classmethod
     def demand(cls, context: Context) -> None:
         Job.check_idle()
-        source = _take(context)
-        source.check_editable()
-        if not library.clips_of(source):
-            raise TakecutError("make clips first")
+        store.require(_take(context)).source.check_editable()
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        if rate.doubt(store.require(_take(context)), context.scene):
+        self.follow_sidebar(context)
+        try:
+            takes = self.asked(context)[0]
+        except TakecutError as error:
+            return self.fail(error)
+        if doubtful := [take.source for take in takes if rate.doubt(take, context.scene)]:
+            if _take(context) not in doubtful:
+                bpy.ops.takecut.show_take("EXEC_DEFAULT", True, name=doubtful[0].armature.name)
             bpy.ops.takecut.confirm_rate("INVOKE_DEFAULT", True, then_export=True)
             return {"CANCELLED"}
         context.window_manager.fileselect_add(self)
@@ -117,24 +159,29 @@ class TAKECUT_OT_export_clips(TakecutOperator):
         row = self.layout.row()
         row.active = self.kind != "bvh"
         row.prop(self, "one_file")
+        self.layout.prop(self, "all_takes")
         self.layout.prop(self, "overwrite")
 
-    def run(self, context: Context) -> None:
+    def execute(self, context: Context) -> Outcome:
+        if self.options.is_invoke and not bpy.app.background:
+            return self.start(context)
+        return super().execute(context)
 
+    def steps(self, context: Context) -> Steps[str]:
         if not self.directory:
             raise TakecutError("choose a folder")
-        folder, segmented = Path(bpy.path.abspath(self.directory)), store.require(_take(context))
-        segmented = replace(segmented, segmentation=review.with_drags(segmented, context.scene))
-        done = clips.export_clips(segmented, folder, self.kind, self.one_file, self.overwrite)
-        written = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
-        if done.left_out:
-            self.report(
-                {"WARNING"},
-                f"Wrote {written}, without the edited {', '.join(done.left_out)}: the take has "
-                "changed since. Rename a clip to export it all the same",
-            )
-        else:
-            self.report({"INFO"}, f"Wrote {written}")
+        folder = Path(bpy.path.abspath(self.directory))
+        to = clips.Destination(folder, self.kind, self.one_file, self.overwrite)
+        done = yield from clips.export_clips(*self.asked(context), to)
+        files = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
+        text = f"Wrote {done.count} clip{'s' * (done.count > 1)} to {files}"
+        if not done.left_out:
+            return text
+        self.report_as = "WARNING"
+        return (
+            f"{text}, without the edited {', '.join(done.left_out)}: the take has changed since. "
+            "Rename a clip to export it all the same"
+        )
 
 
 CLASSES = (TAKECUT_OT_make_clips, TAKECUT_OT_export_clips)

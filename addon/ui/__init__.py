@@ -7,9 +7,9 @@ from bpy.props import PointerProperty
 from bpy.types import SpaceDopeSheetEditor, SpaceNLA, WindowManager
 
 from ..views import review
-from . import library, lists, menus, panels
+from . import clip_list, library, lists, menus, panels
 
-_CLASSES = (*lists.CLASSES, *library.CLASSES, *panels.CLASSES)
+_CLASSES = (*lists.CLASSES, *library.CLASSES, *clip_list.CLASSES, *panels.CLASSES)
 _handles: dict[type[bpy.types.Space], object] = {}
 
 
@@ -26,6 +26,7 @@ def register() -> None:
         bpy.utils.register_class(cls)
     WindowManager.takecut = PointerProperty(type=lists.TakecutLists)
     WindowManager.takecut_library = PointerProperty(type=library.TakecutLibrary)
+    WindowManager.takecut_clip_list = PointerProperty(type=clip_list.TakecutClipList)
     menus.register()
     for space in (SpaceDopeSheetEditor, SpaceNLA):
         _handles[space] = space.draw_handler_add(draw_band, (), "WINDOW", "POST_PIXEL")
@@ -38,6 +39,6 @@ def unregister() -> None:
     if band := sys.modules.get(f"{__name__}.band"):
         band.forget()
     menus.unregister()
-    del WindowManager.takecut, WindowManager.takecut_library
+    del WindowManager.takecut, WindowManager.takecut_library, WindowManager.takecut_clip_list
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)

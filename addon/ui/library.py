@@ -11,7 +11,7 @@ from ..state import freshness, store
 from ..state.library import armatures_among
 from ..state.store import Segmented
 from ..views import review, solo
-from .text import letters_across
+from .text import ending, letters_across
 
 _ROWS = 6
 _FIGURES_PIXELS = 188  # Of the sidebar's width, all that is not a take's name.
@@ -62,9 +62,13 @@ def _set_index(self: "TakecutLibrary", index: int) -> None:
 
 
 def show_take(name: str) -> None:
-    """Show a take alone as one undo step, which a click in these lists is not by itself."""
+    call_from_list(bpy.ops.takecut.show_take, name=name)
+
+
+def call_from_list(operator: Any, **properties: str) -> None:
+    """Run an operator as one undo step, which a click in these lists is not by itself."""
     try:
-        bpy.ops.takecut.show_take("EXEC_DEFAULT", True, name=name)
+        operator("EXEC_DEFAULT", True, **properties)
     except RuntimeError as refusal:  # Blender would print it to the console, unseen.
         cause = str(refusal).removeprefix("Error: ").strip()
         bpy.context.window_manager.popup_menu(
@@ -101,9 +105,7 @@ class TAKECUT_UL_takes(UIList):
         index: int,
     ) -> None:
         armature = context.scene.objects[item.name]
-        # A shoot's names mostly differ in their ends, which Blender would cut off.
-        letters = letters_across(context, less_pixels=_FIGURES_PIXELS)
-        name = item.name if len(item.name) <= letters else f"…{item.name[1 - letters :]}"
+        name = ending(item.name, letters_across(context, less_pixels=_FIGURES_PIXELS))
         row = layout.row(align=True)
         row.label(text=name, icon=state_of(armature).icon, translate=False)
         if segmented := review.segmented_or_none(armature):

@@ -37,6 +37,9 @@ class TAKECUT_MT_take(Menu):
             "exclude",
         ):
             layout.operator(f"takecut.{name}")
+        layout.separator()
+        layout.operator("takecut.make_clips")
+        layout.operator("takecut.export_clips")
 
 
 def _take_entry(menu: Menu, context: Context) -> None:

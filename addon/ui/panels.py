@@ -15,6 +15,7 @@ from ..tasks.settings import ADVANCED
 from ..views import framing, markers, playhead, review, strips
 from ..views.running import Job
 from . import library
+from .clip_list import draw_playing
 from .clips import draw as draw_clips
 from .lists import draw_rows
 from .look import look_of
@@ -83,6 +84,7 @@ def _draw_rate(
 
 def _draw_notices(layout: UILayout, context: Context, segmented: Segmented) -> None:
     source, found = segmented.source, segmented.segmentation
+    draw_playing(layout, context)
     if reason := library.out_of_date(segmented):
         _note(layout.box(), context, f"Out of date: {reason}. Segment again", "ERROR")
     if source.is_shown and strips.are_rearranged(source.armature):

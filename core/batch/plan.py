@@ -42,6 +42,18 @@ class SetExport(Protocol):
         """Return the export for each take."""
 
 
+@runtime_checkable
+class Joint(Protocol):
+    """A take's share of a `SetExport`, if several takes are to go into one file."""
+
+    @property
+    def joint_name(self) -> str:
+        """What the shares that go together have in common; empty if the take is on its own."""
+
+    def join(self, takes: Sequence[tuple[Path, Segmentation]], out: Path, staged: Path) -> None:
+        """Write the file into `staged`, from the parts that these takes have left in `out`."""
+
+
 def read_file(path: Path, progress: Progress, fps: float | None, choice: str) -> Stored:
     """Read a file that holds one take and no result."""
     return read_take(path, progress, fps), None

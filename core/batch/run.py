@@ -14,12 +14,12 @@ from ..values.errors import TakecutError
 from ..values.progress import Progress, ignore, part
 from ..values.segmentation import Segmentation
 from ..values.settings import Settings
-from .ledger import Identity, Ledger, Record, identity_of, real_path
+from .ledger import Identity, Ledger, Record, identity_of, real_path, recipe_of
 from .lock import locked
 from .names import named
-from .plan import InputFile, Outcome, Plan, SetExport
+from .plan import InputFile, Joint, Outcome, Plan, SetExport
 from .sources import Remark, find_takes
-from .split import write_whole_list
+from .split import clips_folder, write_whole_list
 from .steps import Job, fit_once
 from .workers import Result, Task, Workers
 
@@ -35,7 +35,7 @@ def run_batch(
 ) -> list[Outcome]:
     """Segment these files and folders. Each outcome is announced as soon as it is known.
 
-    `remark` is told of the files that are passed over, and of a wait for another batch.
+    `remark` is told of the files that are passed over, of a wait for another batch, and of sets.
     """
     takes = find_takes(paths, plan.host.suffixes, plan.out, remark)
     say_once = cache(remark)
@@ -45,7 +45,7 @@ def run_batch(
         progress(0.0)
 
     with locked(plan.out, waiting):
-        return _run(named(takes, plan.out), plan, progress, announce)
+        return _run(named(takes, plan.out), plan, progress, announce, remark)
 
 
 def _run(
@@ -53,6 +53,7 @@ def _run(
     plan: Plan,
     progress: Progress,
     announce: Callable[[Outcome], None],
+    remark: Remark,
 ) -> list[Outcome]:
     inputs = _inputs_in(plan.out, sources)
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
@@ -61,6 +62,7 @@ def _run(
         sets: list[SetExport] = [
             one for one in plan.exports if isinstance(one, SetExport) and one.spans_takes
         ]
+        found = []
         if (plan.together or sets) and len(jobs) > 1:
             found = batch.segment(plan, part(progress, 0, 0.7 if sets else 0.9))
             for export in sets:
@@ -74,11 +76,31 @@ def _run(
             batch.record(outcome)
             entries[job.source.name] = entry
     outcomes = [batch.outcomes[source.name] for source in sources]
-    if plan.exports:
-        write_whole_list(plan.out, overwrite=plan.overwrite)
     if plan.report:
         _write_report(plan, [e for s in sources if (e := entries.get(s.name))], outcomes)
+    _join([(job, one) for job, one in found if job.source.name in entries], remark)
+    if plan.exports:
+        write_whole_list(plan.out, overwrite=plan.overwrite)
     return outcomes
+
+
+def _join(written: Sequence[tuple[Job, Segmentation]], remark: Remark) -> None:
+    """Write the files that several takes share, unless an earlier run has from the same parts."""
+    joints: dict[str, tuple[Joint, list[tuple[Job, Segmentation]]]] = {}
+    for job, found in written:
+        for export in job.plan.exports:
+            if isinstance(export, Joint) and export.joint_name:
+                joints.setdefault(export.joint_name, (export, []))[1].append((job, found))
+    for name, (joint, members) in joints.items():
+        first = members[0][0]
+        out, overwrite = first.plan.out, first.plan.overwrite
+        ledger = Ledger(out, f".{name}")  # no take's name starts with a dot
+        recipe = recipe_of(*(job.ledger.record().recipe for job, _ in members))
+        if not ledger.finished(recipe, unedited=overwrite):
+            with ledger.staging() as staged:
+                joint.join([(job.source.path, found) for job, found in members], out, staged)
+                ledger.publish(staged, Record(recipe=recipe), first.inputs, overwrite=overwrite)
+        remark(f"The clips of {len(members)} takes -> {clips_folder(out, name)}")
 
 
 def _inputs_in(out: Path, sources: Sequence[InputFile]) -> frozenset[Identity]:

@@ -20,9 +20,23 @@ if TYPE_CHECKING:
 _FOLDER = "clips"
 
 
-def clips_folder(out: Path, segmentation: Segmentation) -> Path:
-    """Return where a take's clips go."""
-    return out / _FOLDER / segmentation.take
+def clips_folder(out: Path, name: str) -> Path:
+    """Return where the clips of a take, or of a set of takes, go."""
+    return out / _FOLDER / name
+
+
+def part_file(out: Path, segmentation: Segmentation) -> Path:
+    """Return where a take keeps its part of a `Joint` file."""
+    return Ledger(out, segmentation.take).folder / "part.npz"
+
+
+def shares_of(
+    surveys: Sequence[str], settings: ClipSettings
+) -> "list[tuple[str, clips.Selection, str]]":
+    """Return for each packed survey its take's name, its share of the set, and a digest of it."""
+    unpacked = list(map(clips.unpacked_survey, surveys))
+    pairs = zip(unpacked, clips.select_clips(unpacked, settings), strict=True)
+    return [(survey.take, one, recipe_of(clips.packed(one.named))) for survey, one in pairs]
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class SplitBvh:
     digest: str = ""
 
     def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
-        bvh, folder = source_bvh(path, segmentation), clips_folder(out, segmentation)
+        bvh, folder = source_bvh(path, segmentation), clips_folder(out, segmentation.take)
         source = clips.source_of(bvh).without_spikes(segmentation.repairs)
         if self.selection:
             planned = self.selection.clips(source)
@@ -57,11 +71,8 @@ class SplitBvh:
         return clips.packed(clips.survey_take(source, segmentation, self.settings))
 
     def shares(self, surveys: Sequence[str]) -> list[Export]:
-        selections = clips.select_clips(list(map(clips.unpacked_survey, surveys)), self.settings)
-        return [
-            replace(self, selection=one, digest=recipe_of(clips.packed(one.named)))
-            for one in selections
-        ]
+        shares = shares_of(surveys, self.settings)
+        return [replace(self, selection=one, digest=digest) for _, one, digest in shares]
 
 
 def source_bvh(path: Path, segmentation: Segmentation) -> "Bvh":

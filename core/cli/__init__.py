@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..batch.plan import Export, Host, Stored, read_file
 from ..batch.process import tune_process
-from ..batch.split import SplitBvh, clips_folder
+from ..batch.split import SplitBvh, clips_folder, part_file, shares_of
 from ..values.errors import TakecutError
 from ..values.lazy import lazy_names
 from . import find, sample, score, vocabulary
@@ -26,8 +26,10 @@ __all__ = [
     "Stored",
     "clips_folder",
     "main",
+    "part_file",
     "read_file",
     "serve",
+    "shares_of",
     "tune_process",
 ]
 """What a host such as Blender needs to offer the command line with its own inputs and outputs."""

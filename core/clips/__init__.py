@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from ..values.clip_choice import ClipChoice
 from ..values.lazy import lazy_names
 from .choices import choose, reset_choices
+from .names import other_side
 from .settings import CLIP_OPTIONS, ClipSettings
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ __all__ = [
     "is_plain",
     "list_entries",
     "list_text",
+    "other_side",
     "packed",
     "plan_clips",
     "plan_takes",

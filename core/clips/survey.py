@@ -62,8 +62,12 @@ def survey_take(
     settings: ClipSettings,
     chosen: Collection[int] = (),
     step: float | None = None,
+    in_set: bool = False,
 ) -> Survey:
-    """Find the loops of one take, and all else that it offers. The arguments are `plan_clips`'."""
+    """Find the loops of one take, and all else that it offers. The arguments are `plan_clips`'.
+
+    With `in_set`, the survey can tell which takes share its skeleton, whatever the settings.
+    """
     if segmentation.end > source.frames:
         raise TakecutError("the segmentation is longer than the take: segment it again")
     pieces = pieces_of(source, segmentation, settings, chosen)
@@ -88,7 +92,8 @@ def survey_take(
         candidates = [replace(one, cycle=cycles.get(one.clip)) for one in candidates]
     else:
         candidates = [replace(one, number=numbers[one.clip.index]) for one in candidates]
-    build = _build(source) if settings.is_automatic or settings.which == "best-overall" else None
+    compared = in_set or settings.is_automatic or settings.which == "best-overall"
+    build = _build(source) if compared else None
     joints = tuple(zip(source.rig.names, source.rig.parents, strict=True))
     return Survey(segmentation.take, tuple(candidates), timing, joints, build)
 

@@ -27,12 +27,14 @@ class Animation:
     Attributes:
         matrices: (frames, nodes, 4, 4) place each node in its parent's space.
         weights: (frames,) by the name of a mesh's node, then by that of its morph target.
+        extras: Plain values for the engine.
     """
 
     name: str
     fps: float
     matrices: Floats
     weights: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    extras: Mapping[str, object] = field(default_factory=dict)
 
 
 def with_animations(
@@ -103,7 +105,8 @@ def _encoded(
     for node, weights in _morphs(animation, document):
         channels.append({"sampler": len(samplers), "target": {"node": node, "path": "weights"}})
         samplers.append({"input": every, "output": accessor(weights.ravel())})
-    return {"name": animation.name, "channels": channels, "samplers": samplers}
+    extras = {"extras": dict(animation.extras)} if animation.extras else {}
+    return {"name": animation.name, "channels": channels, "samplers": samplers, **extras}
 
 
 def _morphs(animation: Animation, document: Document) -> Iterator[tuple[int, Floats]]:

@@ -97,6 +97,26 @@ def pictures():
     yield from hands.hover("VIEW_3D")
     yield from pose_for("library", "1000x752+600+26")
 
+    yield from clips_picture(hands)
+
+
+def clips_picture(hands):
+    window = driver.window()
+    for label in ("library", "take", "segments", "classes", "find", "clips", "output", "advanced"):
+        panel = getattr(bpy.types, f"TAKECUT_PT_view_3d_{label}")
+        bpy.utils.unregister_class(panel)
+        if label in ("library", "clips"):  # No script can open or close a panel.
+            panel.bl_idname, panel.bl_options = f"TAKECUT_PT_open_{label}", set()
+            bpy.utils.register_class(panel)
+    call(bpy.ops.takecut.make_clips, all_takes=True)
+    clips = module("addon.clips.listing").listed(bpy.context)
+    walk = next(clip.name for clip in clips if clip.name.endswith("_walk_01_loop"))
+    call(bpy.ops.takecut.play_clip, clip=walk, editor="VIEW_3D")
+    call(bpy.ops.screen.animation_cancel, editor="VIEW_3D")
+    look_at(window.view_layer.objects.active)
+    yield from hands.hover("VIEW_3D")
+    yield from pose_for("clips", "1000x752+600+26")
+
 
 if "bpy" in sys.modules:
     import bpy

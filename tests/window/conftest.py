@@ -1,6 +1,7 @@
 """A real Blender, named by TAKECUT_BLENDER, with the built zip installed in a clean profile."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -32,3 +33,12 @@ def take(tmp_path_factory):
     path = tmp_path_factory.mktemp("take") / "sample.bvh"
     path.write_text(bvh_text(sample_bvh(fps=120)[0]), encoding="utf-8")
     return path
+
+
+@pytest.fixture(scope="session")
+def game_set(blender, tmp_path_factory):
+    """The folder into which one press of Export has written all the takes of `locomotion`."""
+    out, script = tmp_path_factory.mktemp("set"), Path(__file__).with_name("game_set.py")
+    told = blender.run("-P", script, "--", DATA / "locomotion", out, window=(1000, 600))
+    assert "Traceback" not in told, told
+    return out

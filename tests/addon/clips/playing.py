@@ -1,5 +1,7 @@
 """Looking at clips as Blender plays them."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 
@@ -37,3 +39,22 @@ def expected(rig, action):
 
 def height(rig):
     return float(np.ptp(scenes.poses(rig, [2])[0], axis=0).max())
+
+
+SHOOT = {"day 1": [("walk", 4.5)], "day 2": [("jump", 2.9)], "day 3": [("run", 3.0)]}
+
+
+def with_kind(segment):
+    return replace(segment, kind=module("core.values.segment").Kind(segment.label))
+
+
+def shoot(scripts=SHOOT):
+    """Import a segmented take for each script, and return the armatures. Clips are automatic."""
+    bpy.context.scene.render.fps, rigs = 30, []
+    bpy.context.scene.takecut_clips.property_unset("loops")
+    for name, script in scripts.items():
+        bvh, truth = module("core.sample").sample_bvh(script=script, fps=30)
+        rigs.append(scenes.import_bvh(bvh, name))
+        actions, moves = (tuple(map(with_kind, row)) for row in (truth.actions, truth.moves))
+        scenes.show(rigs[-1], replace(truth, take=name, actions=actions, moves=moves))
+    return rigs

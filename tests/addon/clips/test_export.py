@@ -70,7 +70,7 @@ def assert_round_trips(rig, folder, kinds=("glb", "fbx", "bvh"), **options):
         bpy.ops.takecut.export_clips(directory=str(folder / kind), kind=kind, **options)
     for kind in kinds:
         found = []
-        for path in sorted((folder / kind).iterdir()):
+        for path in sorted((folder / kind).glob(f"*.{kind}")):
             bpy.ops.wm.read_homefile(use_empty=True)
             bpy.context.scene.render.fps = round(rate)
             imported = import_file(path)
@@ -114,7 +114,7 @@ def test_exports_come_back_as_they_were(short, tmp_path, one_file, rate):
     short.location, short.rotation_euler, short.scale = (1, 2, 0), (0, 0, 0.5), (2, 2, 2)
     bpy.ops.takecut.make_clips(rate=rate)
     assert_round_trips(short, tmp_path, one_file=one_file)
-    assert len(list((tmp_path / "glb").iterdir())) == (1 if one_file else 3)
+    assert len(list((tmp_path / "glb").glob("*.glb"))) == (1 if one_file else 3)
 
 
 @pytest.mark.parametrize("object_moves", [False, True])
@@ -219,7 +219,7 @@ def test_export_changes_nothing_and_overwrites_only_when_asked(short, scene, tmp
         bpy.ops.takecut.export_clips(**options)
     assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "mine"
     bpy.ops.takecut.export_clips(**options, overwrite=True)
-    assert len(list(tmp_path.iterdir())) == 3 and mine.stat().st_size > 1000
+    assert len(list(tmp_path.glob("*.fbx"))) == 3 and mine.stat().st_size > 1000
     with pytest.raises(RuntimeError, match="Cannot write"):
         bpy.ops.takecut.export_clips(directory=str(mine / "inside"))
     bpy.ops.takecut.export_clips(directory=str(tmp_path))
@@ -255,7 +255,7 @@ def test_the_skinned_mesh_comes_along_and_the_rest_of_the_scene_does_not(short, 
     bpy.ops.takecut.make_clips()
     bpy.ops.takecut.export_clips(directory=str(tmp_path), kind=kind)
     bpy.ops.wm.read_homefile(use_empty=True)
-    imported = import_file(*tmp_path.iterdir())
+    imported = import_file(*tmp_path.glob(f"*.{kind}"))
     assert imported.name == "Armature" and "Plane" not in bpy.data.objects
     assert bpy.data.objects["Cube"].find_armature() == imported
 
@@ -279,7 +279,7 @@ def test_fbx_is_at_rest_and_holds_its_packed_textures(short, tmp_path):
     bpy.ops.takecut.export_clips(directory=str(tmp_path), kind="fbx")
     assert not bpy.data.images["red"].filepath
     bpy.ops.wm.read_homefile(use_empty=True)
-    (path,) = tmp_path.iterdir()
+    (path,) = set(tmp_path.iterdir()) - {tmp_path / "clips.json"}
     for bone in import_file(path).data.bones:
         assert (bone.head_local - rest[bone.name]).length < 1e-4
     assert sorted(image.pixels[:2] for image in bpy.data.images) == [(0, 1), (1, 0)]

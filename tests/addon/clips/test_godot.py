@@ -1,9 +1,7 @@
 """Real Godot plays clips from two takes on one character."""
 
 import json
-import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import bpy
@@ -11,22 +9,16 @@ import numpy as np
 import pytest
 
 from tests.addon import scenes
+from tests.godot import godot, needs_godot
 from tests.working_tree import module
 
 from . import setups
 from .playing import clips, height, played
 
-GODOT = os.environ.get("TAKECUT_GODOT")
-pytestmark = pytest.mark.skipif(not GODOT, reason="TAKECUT_GODOT does not name a Godot 4 program")
+pytestmark = needs_godot
 
 EVERY_KEY = '_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}'
 """By default Godot's importer drops keys, and cuts the corner of a gently curved path by 3 cm."""
-
-
-def godot(project, *arguments):
-    command = [GODOT, "--headless", "--path", project, *arguments]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True)
-    return done.stdout
 
 
 def test_two_takes_play_on_one_character_with_loops_and_root_motion(tmp_path, scene):

@@ -130,7 +130,7 @@ def test_exports_show_what_the_scene_plays(setup, afterwards, tmp_path):
     for kind in ("glb", "fbx"):
         bpy.ops.takecut.export_clips(directory=str(tmp_path), kind=kind)
 
-    for path in sorted(tmp_path.iterdir()):
+    for path in sorted(set(tmp_path.iterdir()) - {tmp_path / "clips.json"}):
         bpy.ops.wm.read_homefile(use_empty=True)
         imported = import_file(path)
         assert imported.name == "Armature" and np.allclose(imported.matrix_world.to_scale(), 1)
@@ -205,7 +205,7 @@ def test_rigify_gets_walks_sound_loops_and_a_clean_skeleton(tmp_path):
     bpy.ops.takecut.export_clips(directory=str(tmp_path))
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = 30
-    imported = import_file(*tmp_path.iterdir())
+    imported = import_file(*set(tmp_path.iterdir()) - {tmp_path / "clips.json"})
     bones = imported.data.bones
     assert len(names) == 2 and set(bones.keys()) == {"root", *deforming}
     assert [bone.name for bone in bones["root"].children] == ["DEF-spine"]

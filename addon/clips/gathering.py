@@ -1,0 +1,151 @@
+"""Which clips Export writes: those of the takes as they are now.
+
+A clip that is as Takecut made it is cut again from what the scene plays. One that the user has
+edited is played from its action, if what it was cut from is still the same. A take that has never
+had clips made is cut as if they were made now.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import bpy
+from bpy.types import Action
+
+from ...core.clips import Selection
+from ..blender.jobs import Status, Steps
+from ..state.source import TakeSource
+from ..state.store import Segmented
+from . import library
+from .performance import Performance, as_cut, as_edited
+from .planning import Planned, Planner, about, digest, plan_of
+from .recipe import Recipe, scene_takes
+from .settings import ClipRequest
+
+
+@dataclass(eq=False)
+class Gathered:
+    """One take's clips in its order, and the names of the edited ones that are out of date."""
+
+    take: Segmented
+    clips: list[Performance] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _Set:
+    """A recipe's takes, its clips that are as they were made, and what it gives now."""
+
+    recipe: Recipe
+    members: list[Segmented]
+    untouched: set[Action] = field(default_factory=set)
+    selections: Mapping[TakeSource, Selection] = field(default_factory=dict)
+
+
+def gather(
+    takes: Sequence[Segmented], request: ClipRequest, planner: Planner
+) -> Steps[list[Gathered]]:
+    """Return these takes' clips. `request` is for the takes that have no recipe."""
+    every = scene_takes(planner.scene, takes)
+    sets = _sets(takes, every, request.timed_by(planner.scene))
+    for one in sets.values():
+        taken = set(bpy.data.actions.keys()) - {action.name for action in one.untouched}
+        one.selections = yield from planner.select(one.members, one.recipe.request, taken)
+    found, renamed = [], dict[str, str]()
+    for number, take in enumerate(takes):
+        yield Status("Cutting clips", number / len(takes))
+        with about(take):
+            found.append(_of_take(take, sets, planner, renamed))
+    for own in found:
+        own.clips = [clip.following(renamed) for clip in own.clips]
+    return found
+
+
+def _sets(
+    takes: Sequence[Segmented], every: Sequence[Segmented], request: ClipRequest
+) -> dict[str, _Set]:
+    """Return by their recipes' texts the sets that hold any of the takes."""
+    made: dict[str, list[Action]] = {}
+    for action in (action for take in every for action in library.clips_of(take.source)):
+        made.setdefault(action.takecut_clip.recipe, []).append(action)
+    recipes = {text: Recipe.parse(text) for text in made if text}
+    sets = {
+        text: _Set(recipe, recipe.members(every), set(filter(library.is_as_made, made[text])))
+        for text, recipe in recipes.items()
+        if recipe.members(takes)
+    }
+    live = {take.source for one in sets.values() if one.untouched for take in one.members}
+    if new := {t.source for t in takes if t.source not in live and not library.clips_of(t.source)}:
+        alike = (one for one in sets.values() if one.untouched and one.recipe.request == request)
+        joined = next(alike, None) or sets.setdefault("new", _Set(Recipe(request), []))
+        joined.members = [take for take in every if take.source in new or take in joined.members]
+    return sets
+
+
+def _of_take(
+    take: Segmented, sets: Mapping[str, _Set], planner: Planner, renamed: dict[str, str]
+) -> Gathered:
+    """Cut one take, and note in `renamed` the clips that go by another name than planned."""
+    actions, character = library.clips_of(take.source), planner.character(take)
+    texts = {action.takecut_clip.recipe for action in actions}
+    own = {
+        text: one
+        for text, one in sets.items()
+        if (text in texts if actions else one.untouched or text == "new")
+        and any(member.source == take.source for member in one.members)
+    }
+    read = planner.read(take)
+    plans = {text: plan_of(read, one.selections.get(take.source)) for text, one in own.items()}
+    edited = [a for a in actions if not any(a in one.untouched for one in own.values())]
+    current = [action for action in edited if _is_current(action, plans, take)]
+    found = [(_place(action), as_edited(action, read, character)) for action in current]
+    names = {action.takecut_clip.origin: action.name for action in current}
+    # Clips of chosen segments were made in place of those segments' earlier ones.
+    for text in sorted(own, key=lambda text: not own[text].recipe.request.chosen):
+        made = [action for action in actions if action in own[text].untouched]
+        if actions and not made:
+            continue
+        wanted = _wanted(plans[text], take, own[text], made, dict(found))
+        settings = planner.rooted(take, own[text].recipe.request)[1]
+        clips = [one.clip for one in wanted]
+        places = ((*clip.span, clip.mirrored) for clip in clips)
+        found += zip(places, as_cut(clips, settings, read, character), strict=True)
+        names |= {one.origin: one.clip.name for one in wanted}
+    for one in (one for plan in plans.values() for one in plan if one.origin in names):
+        renamed[one.clip.name] = names[one.origin]
+    clips_in_order = [clip for _, clip in sorted(found, key=lambda pair: pair[0])]
+    return Gathered(take, clips_in_order, [a.name for a in edited if a not in current])
+
+
+def _place(action: Action) -> tuple[int, ...]:
+    return (*action.takecut_clip.span, action.takecut_clip.is_mirrored)
+
+
+def _wanted(
+    plan: Sequence[Planned],
+    take: Segmented,
+    of: _Set,
+    made: Sequence[Action],
+    claimed: Collection[tuple[int, ...]],
+) -> list[Planned]:
+    """Return the part of a take's plan that its untouched actions, `made`, stand for."""
+    if of.recipe.takes.get(library.take_key(take.source)) != digest(plan):
+        return [one for one in plan if (*one.clip.span, one.clip.mirrored) not in claimed]
+    names = {action.takecut_clip.origin: action.name for action in made}
+    planned = {clip.name for selection in of.selections.values() for clip, *_ in selection.named}
+    return [
+        one if name in planned else replace(one, clip=replace(one.clip, name=name))
+        for one in plan
+        if (name := names.get(one.origin))  # The user may have deleted some.
+    ]
+
+
+def _is_current(action: Action, plans: Mapping[str, list[Planned]], take: Segmented) -> bool:
+    """A clip that the user has renamed is their own, and goes unless its frames are excluded."""
+    record, segmentation = action.takecut_clip, take.segmentation
+    start, end = record.span
+    included = [s for s in segmentation.segments if not segmentation.corrected.excludes(s)]
+    if not record.recipe:  # 0.1.0 stored no more than the span.
+        return any((segment.start, segment.end) == (start, end) for segment in included)
+    if action.name != record.made_name:
+        return any(segment.start <= (start + end) // 2 < segment.end for segment in included)
+    return any(planned.origin == record.origin for planned in plans.get(record.recipe, ()))
