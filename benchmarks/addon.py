@@ -122,6 +122,15 @@ def later_run():
     yield from report_clicks("Click to markers, with a constraint too")
 
 
+def constrained():
+    """For against_release.py, which has put the take in the folder and compiled the kernels."""
+    import_take()
+    add_skin()
+    constrain()
+    yield from click_to_markers()
+    yield from report_clicks("Click to markers", 3)
+
+
 def redraw():
     return timed(call, bpy.ops.wm.redraw_timer, type="DRAW_WIN_SWAP", iterations=1)
 

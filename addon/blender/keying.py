@@ -31,7 +31,7 @@ def points_of(fcurve: FCurve) -> "array[float]":
     return flat
 
 
-def checksum_of(points: "array[float]") -> int:
+def checksum_of(points: "array[float] | memoryview") -> int:
     """A fingerprint is the sum of these, so renaming bones or sorting channels leaves it alone."""
     return zlib.crc32(points)
 

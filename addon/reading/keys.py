@@ -27,6 +27,12 @@ class Keys:
     fingerprint: str
     grid: Grid
 
+    @classmethod
+    def of(cls, curves: Mapping[Channel, Floats]) -> "Keys":
+        """Return what `read_keys` would, for a take whose keys have just been set to these."""
+        checksum = sum(checksum_of(points.data) for points in curves.values())
+        return cls(curves, str(checksum), _grid(curves.values()))
+
 
 def _grid(curves: Iterable[Floats]) -> Grid:
     """One source frame a key where the keys are a capture's; else one an action frame."""

@@ -5,10 +5,12 @@ clean copy of the first frame alone, from which it makes the armature, and the k
 """
 
 import tempfile
-from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -17,10 +19,12 @@ from bpy_extras.io_utils import axis_conversion
 
 from ...core.clips import bridged
 from ...core.formats import Bvh, bvh_text, safe_name, write_atomically
-from ...core.numeric import Floats, kinematics
+from ...core.numeric import Floats, in_order, kinematics
+from ...core.values import Progress, ignore
 from ..blender.bundled import bundled
 from ..blender.jobs import Status, Steps, finish
 from ..blender.keying import set_keys
+from ..reading.keys import Keys
 from ..state.source import TakeSource, find_source
 from ..state.timing import scene_fps
 from ..views import framing
@@ -60,44 +64,59 @@ def make_armature(bvh: Bvh, scene: Scene, options: ImportOptions) -> TakeSource:
     return find_source(bpy.context.view_layer.objects.active)
 
 
-def write_keys(source: TakeSource, bvh: Bvh, scene: Scene, options: ImportOptions) -> Steps[None]:
+def write_keys(source: TakeSource, bvh: Bvh, scene: Scene, options: ImportOptions) -> Steps[Keys]:
     """Key every frame on what `make_armature` made, a curve at a time."""
-    step = scene_fps(scene) / bvh.fps
-    points = np.empty((bvh.frames, 2), np.float32)
-    points[:, 0] = 1 + np.arange(bvh.frames) * (
-        1 if framing.same_rate(scene_fps(scene), bvh.fps) else step
-    )
-    axes = axis_conversion(from_forward=options.axis_forward, from_up=options.axis_up)
-    channels = _channels(bvh, source.armature, np.array(axes, np.float32), options.global_scale)
-    for fcurve, (data_path, values) in zip(source.fcurves, channels, strict=True):
-        fcurve.data_path = data_path  # Blender 4.2 does not escape a quote in a bone's name.
-        points[:, 1] = values
-        set_keys(fcurve, points)
-        yield Status("Importing", 0.0)
+    step = 1 if framing.same_rate(scene_fps(scene), bvh.fps) else scene_fps(scene) / bvh.fps
+    frames, curves = (1 + np.arange(bvh.frames) * step).astype(np.float32), {}
+    work = partial(_channels, bvh, options.global_scale)
+    with closing(in_order(work, _bones(bvh, source.armature, options), ignore)) as bones:
+        for fcurve, (data_path, values) in zip(
+            source.fcurves, chain.from_iterable(bones), strict=True
+        ):
+            fcurve.data_path = data_path  # Blender 4.2 does not escape a quote in a bone's name.
+            points = np.stack([frames, values], axis=1, dtype=np.float32)
+            set_keys(fcurve, points)
+            curves[data_path, fcurve.array_index] = points
+            yield Status("Importing", 0.0)
     source.action.update_tag()
     source.action.takecut_stated_fps = bvh.fps
+    return Keys.of(curves)
 
 
-def _channels(
-    bvh: Bvh, armature: Object, to_blender: Floats, scale: float
-) -> Iterator[tuple[str, Floats]]:
-    """Yield each curve's data path and values, in the importer's order.
+class _Bone(NamedTuple):
+    """What other threads must know of a bone. `axes` are its own, in the file's."""
+
+    joint: int
+    axes: Floats
+    rotation_mode: str
+    path: str
+
+
+def _bones(bvh: Bvh, armature: Object, options: ImportOptions) -> list[_Bone]:
+    conversion = axis_conversion(from_forward=options.axis_forward, from_up=options.axis_up)
+    to_file, bones = np.array(conversion, np.float32).T, []
+    named = (index for index, joint in enumerate(bvh.joints) if joint.name)
+    for index, bone in zip(named, armature.data.bones, strict=True):
+        posed = armature.pose.bones[bone.name]
+        axes = to_file @ np.array(bone.matrix_local, np.float32)[:3, :3]
+        bones.append(_Bone(index, axes, posed.rotation_mode, posed.path_from_id()))
+    return bones
+
+
+def _channels(bvh: Bvh, scale: float, bone: _Bone, progress: Progress) -> list[tuple[str, Floats]]:
+    """Return each of a bone's curves as its data path and values, in the importer's order.
 
     A joint moves and turns along the file's axes, and its bone along its own.
     """
-    named = (index for index, joint in enumerate(bvh.joints) if joint.name)
-    for index, bone in zip(named, armature.data.bones, strict=True):
-        joint, posed = bvh.joints[index], armature.pose.bones[bone.name]
-        axes = to_blender.T @ np.array(bone.matrix_local, np.float32)[:3, :3]
-        turns, places = (part[:, 0] for part in bvh.of_joint(index).pose())
-        if joint.slides:
-            for values in (scale * (places - joint.offset) @ axes).T:
-                yield posed.path_from_id("location"), values
-        if joint.turns:
-            # axes.T @ turns @ axes, as one product over all frames.
-            own = (turns.reshape(-1, 9) @ np.kron(axes, axes)).reshape(-1, 3, 3)
-            mode = posed.rotation_mode
-            for values in kinematics.continuous_euler(
-                kinematics.matrix_to_euler(own, mode), mode
-            ).T:
-                yield posed.path_from_id("rotation_euler"), values
+    progress(0)
+    joint, axes, mode, channels = bvh.joints[bone.joint], bone.axes, bone.rotation_mode, []
+    turns, places = (part[:, 0] for part in bvh.of_joint(bone.joint).pose())
+    if joint.slides:
+        shifts = scale * (places - joint.offset) @ axes
+        channels += [(f"{bone.path}.location", values) for values in shifts.T]
+    if joint.turns:
+        # axes.T @ turns @ axes, as one product over all frames, which come last in memory.
+        own = (np.kron(axes, axes).T @ turns.reshape(-1, 9).T).T.reshape(-1, 3, 3)
+        angles = kinematics.continuous_euler(kinematics.matrix_to_euler(own, mode), mode)
+        channels += [(f"{bone.path}.rotation_euler", values) for values in angles.T]
+    return channels

@@ -23,6 +23,7 @@ from .segmenting import Request, load_core, run_core
 
 if TYPE_CHECKING:
     from ...core.formats import Bvh
+    from ..reading.keys import Keys
 
 
 def import_and_segment(
@@ -47,8 +48,8 @@ def import_and_segment(
             bvh = clips.bridged(bvh)
             made.append(source := make_armature(bvh, scene, chosen))
             solo.hide([source.armature])  # Or each import would evaluate all the earlier ones.
-            yield from described(write_keys(source, bvh, scene, chosen), status)
-            done.append((yield from described(_attach(source, result, scene), status)))
+            keys = yield from described(write_keys(source, bvh, scene, chosen), status)
+            done.append(_attach(source, keys, result, scene))
             markers.remove(scene, source.armature.takecut.markers)
     if was_empty:
         framing.set_range(scene, *framing.extent(done))
@@ -90,11 +91,12 @@ def _undone_on_failure(context: Context) -> Iterator[list[TakeSource]]:
 
 def attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Segmented:
     """Store and show a segmentation that was made from something other than the action."""
-    return finish(_attach(source, segmentation, scene))
+    return _attach(source, finish(reading.read_keys(source)), segmentation, scene)
 
 
-def _attach(source: TakeSource, segmentation: Segmentation, scene: Scene) -> Steps[Segmented]:
-    keys = yield from reading.read_keys(source)
+def _attach(
+    source: TakeSource, keys: "Keys", segmentation: Segmentation, scene: Scene
+) -> Segmented:
     if segmentation.end > keys.grid.frames:
         raise TakecutError(
             f"the segments run to frame {segmentation.end:,}, "

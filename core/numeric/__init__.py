@@ -3,5 +3,6 @@
 from . import kinematics
 from .arrays import Floats, Ints
 from .rig import Poses, Rig, inverted, standing_axis
+from .threads import in_order
 
-__all__ = ["Floats", "Ints", "Poses", "Rig", "inverted", "kinematics", "standing_axis"]
+__all__ = ["Floats", "Ints", "Poses", "Rig", "in_order", "inverted", "kinematics", "standing_axis"]

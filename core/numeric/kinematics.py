@@ -43,14 +43,17 @@ def matrix_to_euler(matrices: Floats, order: str = "XYZ") -> Floats:
 
 def continuous_euler(angles: Floats, order: str = "XYZ") -> Floats:
     """Spell the rotations (frames, ..., 3) so that no angle jumps from one frame to the next."""
-    twins = angles + np.pi
     middle = _euler_axes(order)[1]
+    twins = angles + np.pi
     twins[..., middle] = np.pi - angles[..., middle]
     # Each rotation has two spellings; change over wherever the other one is nearer.
-    stay, change = (np.cos(some[1:] - angles[:-1]).sum(-1) for some in (angles, twins))
+    stay, change = (np.einsum("...i->...", np.cos(x[1:] - angles[:-1])) for x in (angles, twins))
     changed = np.zeros(angles.shape[:-1], bool)
     changed[1:] = np.logical_xor.accumulate(change > stay)
-    return np.unwrap(np.where(changed[..., None], twins, angles), axis=0)
+    spelled = np.where(changed[..., None], twins, angles)
+    turns = np.cumsum(np.rint(np.diff(spelled, axis=0) / (2 * np.pi)), axis=0)
+    spelled[1:] -= turns * (2 * np.pi)
+    return spelled
 
 
 def _euler_axes(order: str) -> tuple[int, int, int, int]:

@@ -6,7 +6,7 @@ from .errors import Cancelled, TakecutError
 from .lazy import lazy_names
 from .navigation import ClassTotal, class_totals, next_doubtful, next_repeat
 from .options import Option
-from .progress import Progress, part, parts
+from .progress import Progress, ignore, part, parts
 from .segment import Segments, index_at
 from .segmentation import Segmentation
 from .settings import OPTIONS, Settings
@@ -24,6 +24,7 @@ __all__ = [
     "Settings",
     "TakecutError",
     "class_totals",
+    "ignore",
     "index_at",
     "lazy_names",
     "next_doubtful",

@@ -96,3 +96,14 @@ def test_two_performers_in_one_file_become_two_takes(tmp_path):
         assert "Hälschen" in rig.data.bones and scenes.store.load(scenes.source.find_source(rig))
         z_up = alone.take().values[..., [0, 2, 1]] * [1, -1, 1]
         np.testing.assert_allclose(scenes.read(rig).take.values, z_up, atol=1e-4)
+
+
+@pytest.mark.parametrize("fps", [24, 120])
+def test_the_keys_that_were_written_are_those_that_blender_holds(fps):
+    importing, scene = module("addon.tasks.bvh_import"), bpy.context.scene
+    bpy.data.actions.new("so that the scene keeps its rate")
+    bvh, options = replace(SAMPLE, values=SAMPLE.values[:300], fps=fps), importing.ImportOptions()
+    source = importing.make_armature(bvh, scene, options)
+    written = scenes.jobs.finish(importing.write_keys(source, bvh, scene, options))
+    read = scenes.jobs.finish(scenes.reading.read_keys(source))
+    assert (written.fingerprint, written.grid) == (read.fingerprint, read.grid)

@@ -6,12 +6,14 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(__file__).parents[2] / "build.py"
+ROOT = Path(__file__).parents[2]
 
 
-def build(*arguments):
+def build(*arguments, checkout=ROOT):
     """Run build.py, and return the files that it wrote."""
-    printed = subprocess.check_output([sys.executable, BUILD, *arguments], text=True)
+    printed = subprocess.check_output(
+        [sys.executable, checkout / "build.py", *arguments], text=True
+    )
     return [Path(line) for line in printed.splitlines()]
 
 
@@ -50,10 +52,10 @@ class Blender:
         output = self.run("-b", "--python-exit-code", "1", "--python-expr", script)
         return output.split("answer: ")[1].splitlines()[0]
 
-    def install(self, enable=True):
+    def install(self, enable=True, checkout=ROOT):
         """Build the zip for this Blender's Python, and install it."""
         python = self.evaluate("'%d.%d' % sys.version_info[:2]")
-        [archive] = build("--python", python, "--out", self.profile)
+        [archive] = build("--python", python, "--out", self.profile, checkout=checkout)
         options = ["--repo", "user_default", *(["--enable"] if enable else [])]
         self.run("--command", "extension", "install-file", *options, archive)
         return self

@@ -1,8 +1,6 @@
 """Reading a BVH file, and mending what is wrong with its rows."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -10,7 +8,6 @@ from typing import TextIO
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
-from ...numeric.threads import in_order
 from ...values.errors import TakecutError
 from ...values.progress import Progress, ignore
 from ...values.take import check_size
@@ -21,7 +18,6 @@ from .numbers import parse_lines
 from .value import Bvh
 
 _BLOCK = 1 << 18  # characters; small enough to stay in the processor's cache
-_BLOCKS_AT_ONCE = 32
 _LONGEST_ROW = 1 << 21
 _COMMA_BETWEEN_VALUES = re.compile(r"\.\d+,\s*-?\d+\.\d")  # as no decimal comma stands
 
@@ -52,7 +48,10 @@ def _read_frames(
     table, filled = np.empty(expected * width, np.float32), 0
     lengths, numbers = [], []
     line, frames, done = header.lines + 1, 0, 0
-    for characters, values, counts in _parsed_blocks(file):
+    while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
+        if "," in text and _COMMA_BETWEEN_VALUES.search(text):
+            text = text.replace(",", " ")
+        values, counts = parse_lines(text)
         rows = np.flatnonzero(counts)
         whole = counts[rows] == width
         if not whole.all():
@@ -66,26 +65,13 @@ def _read_frames(
         filled += len(values)
         lengths.append(counts[rows])
         numbers.append(line + rows)
-        line, frames, done = line + len(counts), frames + len(rows), done + characters
+        line, frames, done = line + len(counts), frames + len(rows), done + len(text)
         check_size(frames, len(header.joints))
         progress(min(done / max(size, 1), 1))
     if frames == 0:
         raise TakecutError("has no frames")
     whole_rows = table[:filled].reshape(-1, width)
     return _mend(whole_rows, np.concatenate(lengths), np.concatenate(numbers))
-
-
-def _parsed_blocks(file: TextIO) -> Iterator[tuple[int, Floats, Ints]]:
-    """Yield the length of each block of whole lines, and what `parse_lines` makes of it."""
-
-    def parse(text: str, _: Progress) -> tuple[int, Floats, Ints]:
-        if "," in text and _COMMA_BETWEEN_VALUES.search(text):
-            text = text.replace(",", " ")
-        return len(text), *parse_lines(text)
-
-    blocks = iter(lambda: file.read(_BLOCK) + file.readline(_LONGEST_ROW), "")
-    while texts := list(islice(blocks, _BLOCKS_AT_ONCE)):
-        yield from in_order(parse, texts, ignore)
 
 
 def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[str]]:

@@ -11,9 +11,10 @@ from takecut.values.take import MAX_FRAMES, MAX_JOINTS
 CAPPED = """
 import pathlib, resource, sys
 from takecut import TakecutError
-from takecut.formats import bvh, read_take, table
+from takecut.formats import read_take, table
+from takecut.formats.bvh import numbers, reader
 
-bvh.numbers.parse_lines("1")
+numbers.parse_lines("1")
 used = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
 for path in sys.argv[1:]:
