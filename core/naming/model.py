@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,8 @@ class Model:
         return cls(tuple(arrays.pop("kinds").tolist()), arrays)
 
     def save(self, path: Path) -> None:
-        np.savez(path, allow_pickle=False, kinds=np.array(self.kinds), **self.arrays)
+        arrays: dict[str, Any] = {"kinds": np.array(self.kinds), **self.arrays}
+        np.savez(path, **arrays)
 
     def read(self, limbs: Curve, fps: float, spans: Iterable[tuple[int, int]]) -> Reading:
         """Describe spans of a person's motion.
