@@ -33,7 +33,8 @@ def keys_suffice(source: TakeSource, keys: Keys, bones: Iterable[str]) -> bool:
     )
     return (
         no_deltas
-        and not (source.borrowed or source.layers or is_control_rig(armature))
+        and not (source.borrowed or source.layers or source.is_changed_by_host)
+        and not is_control_rig(armature)
         and not (active_constraints(armature) or armature.animation_data.drivers)
         and stands_still(armature.parent)
         and all(_is_plain(armature.pose.bones[name]) for name in bones)

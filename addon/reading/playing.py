@@ -60,9 +60,10 @@ def _stop_watching_clips(armature: Object, temporary: Temporary) -> None:
 def _play_whole(source: TakeSource, temporary: Temporary) -> None:
     armature, animation = source.armature, source.armature.animation_data
     layers = {layer.action for layer in source.layers}
+    own_strip = source.host if source.is_changed_by_host else None
     strips = [strip for strip in playing_strips(armature) if strip.action not in layers]
     for strip in strips:
-        temporary.set(strip, "mute", True)
+        temporary.set(strip, "mute", strip != own_strip)
     for track in animation.nla_tracks:
         temporary.set(track, "is_solo", False)
     if source.is_assigned:
@@ -72,7 +73,7 @@ def _play_whole(source: TakeSource, temporary: Temporary) -> None:
     if animation.action and animation.action not in layers:
         temporary.set(animation, "action", None)
     temporary.set(animation, "use_nla", True)
-    if source.fcurves:
+    if source.fcurves and not own_strip:
         own = [t for t in animation.nla_tracks if any(s.action == source.action for s in t.strips)]
         _add_strip(source, own[-1] if own else None, temporary)
 
@@ -101,5 +102,5 @@ def _add_strip(source: TakeSource, beneath: NlaTrack | None, temporary: Temporar
     strip.frame_start_raw, strip.frame_end_raw = sorted(map(placement.scene_frame, (first, last)))
     mixing = source.host or armature.takecut
     strip.blend_type = mixing.blend_type
-    if mixing.influence < 1 and getattr(mixing, "use_animated_influence", True):
+    if mixing.influence < 1 and not source.host:
         strip.influence, strip.use_animated_influence = mixing.influence, True

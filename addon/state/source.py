@@ -10,6 +10,7 @@ from bpy.types import Action, AnimData, FCurve, NlaStrip, Object, Scene
 from ...core.values import TakecutError
 from ..blender import versions
 from ..blender.links import upstream
+from ..blender.nla import changes_motion
 from .timing import Clock, Grid, Placement, time_stretch
 
 FEWEST_CAPTURED_KEYS = 20
@@ -117,6 +118,11 @@ class TakeSource:
         """Whether it is the armature's active action, which hides any strips."""
         animation = self.armature.animation_data
         return bool(animation and animation.action == self.action and not animation.use_tweak_mode)
+
+    @property
+    def is_changed_by_host(self) -> bool:
+        """Whether the user's strip plays something other than the action's keys."""
+        return self.host is not None and changes_motion(self.host)
 
     @property
     def placement(self) -> Placement:

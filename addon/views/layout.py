@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bpy.types import NlaStrip, Scene
 
+from ..blender.nla import changes_motion
 from ..state.store import Segmented
 from .names import fit
 
@@ -87,6 +88,4 @@ def _played(segmented: Segmented, scene: Scene) -> tuple[float, float]:
 
 
 def _can_cover(host: NlaStrip) -> bool:
-    altered = host.use_reverse or host.use_animated_time or host.use_animated_influence
-    faded = host.blend_in or host.blend_out
-    return host.blend_type == "REPLACE" and not (altered or faded or host.modifiers)
+    return host.blend_type == "REPLACE" and not (host.use_reverse or changes_motion(host))

@@ -5,7 +5,6 @@ import numpy as np
 from ..numeric.arrays import Floats
 from ..values.joins import Joins
 from ..values.segment import Segment
-from ..values.segmentation import Segmentation
 from .loops import Loop
 from .source import ClipSource
 
@@ -45,15 +44,6 @@ def ready_loop(source: ClipSource, segment: Segment, joins: Joins) -> Loop | Non
     if share < _NEARLY_CLOSED and strays.max() > _SEAMLESS / 10 and (is_clip or error < _CLOSED):
         return Loop(start, end - 1, error * (error > _SEAMLESS), 1 - share, 1.0, ready=True)
     return None
-
-
-def seamless_clips(
-    source: ClipSource, segmentation: Segmentation, indices: list[int]
-) -> dict[int, Loop]:
-    """Return the loops among these clips of a timeline that need no frame added or blended."""
-    segments, joins = segmentation.segments, segmentation.joins
-    loops = {i: ready_loop(source, segments[i], joins) for i in indices if joins.clips}
-    return {i: loop for i, loop in loops.items() if loop and not (loop.error or loop.wraps)}
 
 
 def _in_place(source: ClipSource, start: int, end: int) -> Floats:

@@ -119,6 +119,28 @@ def additive_strip():
     return rig
 
 
+def faded_and_warped_strip():
+    rig = character()
+    strip = scenes.push_down(rig, 1)
+    strip.blend_in, strip.use_animated_time = 40, True
+    key(strip, "strip_time", {1: 1, 30: 50, FRAMES: FRAMES})
+    return rig
+
+
+def everything_at_once():
+    rig = shape_keys_under_a_mirror()
+    rig.location, rig.rotation_euler, rig.scale = (1, 2, 0), (0, 0, 1), (0.5, 0.5, 0.5)
+    on_bone(mesh_of("Hat", [(0, 0.1, 0)]), rig, "Head")
+    scenes.push_down(rig, 11, scale=2)
+    bpy.context.scene.render.frame_map_new = 200
+    return rig
+
+
+def parent_after_segment(rig):
+    rig.parent = linked("raft")
+    key(rig.parent, "location", {1: (1, 0, 0), FRAMES: (2, -1, 0)})
+
+
 def no_slot_assigned():
     rig = character()
     if hasattr(rig.animation_data, "action_slot"):

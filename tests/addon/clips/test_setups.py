@@ -26,6 +26,8 @@ SETUPS = [
     (setups.additive_strip, None),
     (setups.keyed, setups.key_set_after_segment),
     (setups.keyed, setups.additive_layer_after_segment),
+    (setups.faded_and_warped_strip, None),
+    (setups.everything_at_once, setups.parent_after_segment),
     (setups.no_slot_assigned, None),
     (setups.time_stretching, None),
     (setups.shape_keys_under_a_mirror, None),
