@@ -100,7 +100,7 @@ def guarded(steps: Steps[Result], check: Callable[[], None]) -> Steps[Result]:
 
 
 def described(steps: Steps[Result], status: Status) -> Steps[Result]:
-    """Give `status` in place of the steps' own, as for one part of a longer job."""
+    """Yield `status` in place of the steps' own, as for one part of a longer job."""
     with closing(steps):
         while True:
             try:

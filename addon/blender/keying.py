@@ -14,7 +14,7 @@ Channel = tuple[str, int]
 """A curve's data path and array index."""
 
 CONSTANT, LINEAR = 0, 1
-"""`Keyframe.interpolation`, as `foreach_get` and `foreach_set` spell it."""
+"""`Keyframe.interpolation`, as the integers of `foreach_get` and `foreach_set`."""
 
 
 def rotation_property(mode: str) -> str:

@@ -22,7 +22,7 @@ _SOME_FRAMES = 24
 class BakedRig:
     """Joint 0 is the object, then come the body's joints, the other bones needed, and the props.
 
-    The object stands where it does at the first frame. If it moves, the bones take that on.
+    The object stands where it does at the first frame. Its later motion is added to the bones.
 
     Attributes:
         rig: The body's joints have their clean hierarchy, and a prop hangs from what holds it.

@@ -43,7 +43,7 @@ def keys_suffice(source: TakeSource, keys: Keys, bones: Iterable[str]) -> bool:
 
 
 def _pulls_its_chain(posed: PoseBone) -> bool:
-    """Even a control that is no part of the body moves its ancestors, if it has IK."""
+    """Whether a bone has IK, which moves its ancestors even if it is only a control."""
     return any(c.type in ("IK", "SPLINE_IK") for c in active_constraints(posed))
 
 

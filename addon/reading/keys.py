@@ -35,7 +35,7 @@ class Keys:
 
 
 def _grid(curves: Iterable[Floats]) -> Grid:
-    """One source frame a key where the keys are a capture's; else one an action frame."""
+    """Return a source frame for each key of a capture, or else for each action frame."""
     curves = [points for points in curves if len(points)]
     first = min(float(points[0, 0]) for points in curves)
     span = max(float(points[-1, 0]) for points in curves) - first
@@ -88,7 +88,7 @@ def _read_curves(source: TakeSource) -> Steps[tuple[dict[Channel, Floats], int]]
 
 
 def span_checksums(source: TakeSource, keys: Keys, spans: Floats) -> list[int]:
-    """Sum up all the keys that shape each of some (spans, 2) ranges of action frames.
+    """Return a checksum of the keys that affect each of (spans, 2) ranges of action frames.
 
     They are the take's own, those of its layers, and those of the objects that it follows.
     """

@@ -1,4 +1,4 @@
-"""A take's channels as one table, and the way between its columns and core's poses."""
+"""A take's channels as one table, and conversion between its columns and core's poses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Owners = Sequence[Object | PoseBone | None]
 """The object or bone of each joint, or None for one with no channels."""
 
 _FLIP = 0.9
-"""A rotation channel that jumps this far in a frame has changed its spelling, not the pose."""
+"""A rotation channel that jumps this far in a frame has wrapped round; the pose has not jumped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Columns:
             return kinematics.axis_angle_to_matrix(rotations[..., 1:], rotations[..., 0])
         return kinematics.euler_to_matrix(rotations, self.mode)
 
-    def spell(self, turns: Floats) -> Floats:
+    def channels_of(self, turns: Floats) -> Floats:
         """Invert `turns`, with no jump from one frame to the next."""
         if self.mode in kinematics.EULER_ORDERS:
             angles = kinematics.matrix_to_euler(turns, self.mode)
@@ -160,7 +160,7 @@ class Table:
         for columns in self._modes:
             turns = poses.rotations[:, columns.joints]
             differ = _differ(turns, columns.turns(values[:, columns.rotation]))
-            change(columns.rotation[differ], columns.spell(turns[:, differ]))
+            change(columns.rotation[differ], columns.channels_of(turns[:, differ]))
             for some, new in (
                 (columns.location, poses.translations),
                 (columns.scale, poses.scales),
@@ -180,7 +180,7 @@ class Table:
         return np.flatnonzero(np.ptp(self._keyed, axis=1))
 
     def _without_flips(self, values: Floats, frames: Floats) -> Floats:
-        """Between 179 and -179 degrees a curve swings the long way round; a clip must not."""
+        """Interpolate the short way where a rotation curve wraps, as from 179 to -179 degrees."""
         before, after = (self.rows(frames.astype(int) + step) for step in (0, 1))
         jumps = np.abs(after - before) > _FLIP
         for columns in self._modes:
@@ -189,7 +189,7 @@ class Table:
                 cells = rows[:, None], columns.rotation[joints]
                 start, end = columns.turns(before[cells]), columns.turns(after[cells])
                 turns = kinematics.slerp(start, end, frames[rows] % 1)
-                values[cells] = columns.spell(turns[None])[0]
+                values[cells] = columns.channels_of(turns[None])[0]
         return values
 
 

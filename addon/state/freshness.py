@@ -48,8 +48,8 @@ def advance(source: TakeSource) -> bool:
     return True
 
 
-def doubt(action_uid: int) -> None:
-    """Start again on the action with this `session_uid`."""
+def restart(action_uid: int) -> None:
+    """Restart the check of the action with this `session_uid`."""
     for key, check in _checks.items():
         if key[0] == action_uid:
             _checks[key] = _Check(fingerprint=check.fingerprint)

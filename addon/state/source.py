@@ -143,7 +143,7 @@ class TakeSource:
 
 @dataclass(frozen=True)
 class Claim:
-    """A job's hold on a take while the user, who may delete or reassign it, works on."""
+    """A job's reference to a take, which notices if the user deletes or reassigns it meanwhile."""
 
     scene: Scene
     armature: Object
@@ -215,7 +215,7 @@ def _keyed_source(armature: Object) -> TakeSource | None:
 
 
 def _played_by(armature: Object, player: AnimData | NlaStrip) -> TakeSource:
-    """An action with no slot assigned plays nothing, but it is plain which slot is meant."""
+    """Return what an object or a strip plays. With no slot assigned, use the likely one."""
     slot = versions.slot_of(player) or versions.likely_slot(player.action, armature)
     return TakeSource(
         armature, player.action, slot, player if isinstance(player, NlaStrip) else None
@@ -248,7 +248,7 @@ def _players(armature: Object) -> list[tuple[TakeSource, bool]]:
 
 
 def _is_layer(upper: TakeSource, take: TakeSource) -> bool:
-    """Whether an action is no take, but some keys set by hand, or an offset, on top of one.
+    """Whether an action is a layer over a take: a few keys set by hand, or an offset.
 
     Blender makes such an action as soon as the user keys a bone of a take that plays in strips.
     """

@@ -144,7 +144,7 @@ def new_id() -> str:
 
 @lru_cache(maxsize=512)  # two for each take of a library
 def _parsed(text_id: str) -> list[Segmentation]:
-    """Return the box that holds a text once it is parsed: panels load on every redraw."""
+    """Return the cache entry for a stored text, empty until parsed. Panels load on each redraw."""
     return []
 
 

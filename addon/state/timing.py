@@ -1,4 +1,4 @@
-"""The three clocks, and the only conversions between them.
+"""The three kinds of frame number, and the only conversions between them.
 
 A *source frame* counts a take's poses from 0. An *action frame* is where that pose is keyed. A
 *scene frame* is when it plays, which differs where the action sits in an offset or scaled strip,
@@ -71,7 +71,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Clock:
-    """Converts between source frames and scene frames, of which `stretch` make one of a strip's."""
+    """Converts between source frames and scene frames, with Time Stretching as `stretch`."""
 
     grid: Grid
     placement: Placement = Placement()

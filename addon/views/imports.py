@@ -1,6 +1,6 @@
 """Notices the actions that Blender's importers make, to keep the rate that their file stated.
 
-Afterwards nothing tells: the BVH importer drops the rate, and the others leave it in the scene,
+Later the rate is lost: the BVH importer drops the rate, and the others leave it in the scene,
 where the user or the next import changes it.
 """
 
@@ -24,7 +24,7 @@ Import = tuple[Path | None, float]
 
 
 class _Last:
-    """What the last look saw: the newest action, and any import that was under way."""
+    """The state at the last update: the newest action, and any import that was under way."""
 
     newest: ClassVar[int | None] = None
     under_way: ClassVar[Import | None] = None
@@ -48,7 +48,7 @@ def forget() -> None:
 
 
 def _import_under_way(scene: Scene) -> Import | None:
-    """Blender keeps no word of an operator that a script calls, but it is among our callers."""
+    """Find a running importer on the call stack: Blender lists none that a script calls."""
     for frame, _ in walk_stack(sys._getframe()):
         caller = frame.f_locals.get("self") if frame.f_code.co_name == "execute" else None
         if isinstance(caller, Operator) and caller.bl_idname in _IMPORTERS:

@@ -1,4 +1,4 @@
-"""Takecut's markers. Markers take no custom properties, so each scene lists which are whose."""
+"""Takecut's markers. Markers take no custom properties, so each scene lists their owners."""
 
 import json
 from collections.abc import Sequence
@@ -81,7 +81,7 @@ def owned(holder: Scene | Action, key: str) -> list[TimelineMarker | None]:
 
 
 def disown_missing(scene: Scene) -> None:
-    """Forget the markers that are gone, so that a namesake of the user's stays theirs."""
+    """Forget the markers that are gone, so that a user's marker of that name is left alone."""
     for ledger in () if scene.library else scene.takecut_markers:
         if None in (found := owned(scene, ledger.name)):
             ledger.marks = json.dumps(list(compress(written(scene, ledger.name), found)))

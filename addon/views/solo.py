@@ -117,7 +117,7 @@ def release_if_revealed(one: Object) -> None:
 
 
 def show_everything() -> None:
-    """Do this in every scene before the add-on goes, and Show All with it."""
+    """Run `show_all` in every scene, since its button goes when the add-on is disabled."""
     for scene in bpy.data.scenes:
         if not scene.library and is_on(scene):
             show_all(scene)

@@ -160,7 +160,7 @@ def _update_track(track: NlaTrack, plans: Sequence[Plan], source: TakeSource) ->
     extents = zip(*(_column(track, name) for name in columns), strict=True)
     present = dict(zip(extents, track.strips, strict=True))
     kept = [present.pop(tuple(array("f", plan.extent)), None) for plan in plans]
-    # A strip is born on a whole frame. One that spans none must wait for no later strip.
+    # Strips are created on whole frames, so add a sub-frame one before any later strip.
     for index, (plan, strip) in enumerate(zip(plans, kept, strict=True)):
         if strip is None and ceil(plan.start) + _STUB_FRAMES > plan.end:
             for later in filter(None, kept[index:]):

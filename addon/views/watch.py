@@ -17,7 +17,7 @@ _BUSY_SECONDS = 0.02
 
 
 class _Seen:
-    """Blender sends no word when a marker changes, so `tick` compares them with these."""
+    """Blender sends no event when a marker changes, so `tick` compares them with these."""
 
     marks: ClassVar[dict[int, tuple[list[str], list[int]]]] = {}
 
@@ -31,7 +31,7 @@ class _Seen:
 
 
 def tick() -> float:
-    """Look once, and return the seconds until the next look."""
+    """Check for changes, and return the seconds until the next check."""
     if Job.running or review.user_is_busy():
         return _IDLE_SECONDS
     reading = False
@@ -67,7 +67,7 @@ def _on_update(scene: Scene, depsgraph: Depsgraph) -> None:
     imports.look(scene)
     for update in depsgraph.updates:
         if isinstance(update.id, Action):
-            freshness.doubt(update.id.original.session_uid)
+            freshness.restart(update.id.original.session_uid)
         elif isinstance(update.id, Object):
             solo.release_if_revealed(update.id.original)
 

@@ -1,4 +1,4 @@
-"""What Takecut has written in an output folder, so that it can resume and harm nobody's work.
+"""What Takecut has written in an output folder, to resume and to protect the user's files.
 
 Each take has a folder in `.takecut`, with a record of its input and of its outputs' contents.
 """
@@ -29,7 +29,7 @@ class Record:
 
     Attributes:
         source: The input's path from the output folder, and `digest` its contents.
-        recipe: Stands for everything that `outputs` depend on. Empty until they are all in place.
+        recipe: A hash of all that `outputs` depend on. Empty until they are all in place.
         files: Every file that Takecut has written, with the digests that it may have.
         performer: Which of the input's performers the take is.
     """
@@ -43,7 +43,7 @@ class Record:
 
 
 def path_from(out: Path, path: Path) -> str:
-    """Return how a record spells `path`: from `out`, so that the two can move together."""
+    """Return `path` relative to `out`, so that records survive moving the two together."""
     try:
         return Path(os.path.relpath(real_path(path), real_path(out))).as_posix()
     except ValueError:  # on another drive
@@ -56,7 +56,7 @@ def real_path(path: Path) -> Path:
 
 
 def identity_of(path: Path) -> Identity | None:
-    """Return what all spellings of a file's path share, or None if there is no such file."""
+    """Return an ID that is the same through any path to a file, or None if it is missing."""
     try:
         status = path.stat()
     except OSError:
@@ -128,7 +128,7 @@ class Ledger:
         return self._edited_from(self.record(), name, digest)
 
     def recall(self, kind: str, recipe: str) -> str | None:
-        """Return what `keep` was given for this recipe, if it is still here."""
+        """Return the text that `keep` cached for this recipe, if it is still cached."""
         try:
             stored, _, text = read_text(self.folder / kind).partition("\n")
         except TakecutError:
@@ -136,7 +136,7 @@ class Ledger:
         return text if stored == recipe and text else None
 
     def keep(self, kind: str, recipe: str, text: str) -> None:
-        """Store the result of a step, in place of an earlier one of its kind."""
+        """Cache the result of a step, in place of an earlier one of its kind."""
         write_atomically(self.folder / kind, f"{recipe}\n{text}")
 
     @contextmanager
@@ -168,7 +168,7 @@ class Ledger:
         new = {path.relative_to(staged).as_posix(): [digest_of(path)] for path in paths}
         both = {name: old.files.get(name, []) + new.get(name, []) for name in {**old.files, **new}}
         pending = replace(about, recipe="", files=both)
-        # The user's edit of a file stands while what Takecut would write there stays the same.
+        # Keep a file that the user edited, as long as Takecut's own version is unchanged.
         moving = [name for name in new if overwrite or not self._edited_from(old, name, *new[name])]
         for name in moving:
             if identity_of(self.out / name) in inputs:
@@ -191,7 +191,7 @@ class Ledger:
         self._write(replace(about, outputs=list(new), files=kept | new))
 
     def _superseded(self, old: Record, new: Mapping[str, object]) -> list[str]:
-        """Return the unedited clips of an earlier result, which would pass for part of this one."""
+        """Return the unedited clips of an earlier result, which could be mistaken for new ones."""
 
         def kind(name: str) -> tuple[PurePosixPath, str]:
             return PurePosixPath(name).parent, PurePosixPath(name).suffix

@@ -1,4 +1,4 @@
-"""What a batch is asked to do, and what came of each take."""
+"""What a batch is asked to do, and the outcome for each take."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -91,7 +91,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class InputFile:
-    """An input, the name that its outputs go by, and which performer, if it holds several."""
+    """An input, the name of its outputs, and which performer, if it holds several."""
 
     path: Path
     name: str
@@ -100,7 +100,7 @@ class InputFile:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How one input fared.
+    """The outcome for one input.
 
     Attributes:
         error: Why it failed; empty if it did not.

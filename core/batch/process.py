@@ -9,7 +9,7 @@ _THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THR
 
 
 def tune_process() -> None:
-    """Set the process up for a batch. Call it before numpy loads, and never in somebody else's."""
+    """Set the process up for a batch. Call it before numpy loads, and never inside a host."""
     for name in _THREAD_COUNTS:
         os.environ.setdefault(name, "1")  # a batch fills the cores by itself
     # Numba loads a great many objects that live until the end. Searching them for garbage as they

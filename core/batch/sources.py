@@ -26,7 +26,7 @@ def find_takes(
     files: dict[Path, Path] = {}
     for path in paths:
         is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on an overlong name)
-        # A folder with no takes stands for itself, to be reported while the other inputs go on.
+        # An empty folder stays in the list, so that it fails while the other inputs go on.
         for file in (is_folder and takes_in(path, suffixes, remark)) or [path]:
             files.setdefault(real_path(file), file)
     spelled = {path_from(out, file): file for file in files.values()}

@@ -44,7 +44,7 @@ class SplitBvh:
     """The export that cuts a BVH input into clips. It is a `SetExport` too.
 
     Attributes:
-        selection: The take's share of a set, and `digest` what stands for it in a recipe.
+        selection: The take's share of a set, and `digest` its hash for the ledger.
     """
 
     settings: ClipSettings

@@ -70,7 +70,7 @@ class Job:
         return text
 
     def _followed(self, result: Segmentation) -> Segmentation:
-        """Return the result as the user has edited its CSV; the very same if they have not."""
+        """Return the result as the user has edited its CSV; the same object if they have not."""
         plan, table = self.plan, f"{self.source.name}.csv"
         follow = (plan.exports or plan.report) and not plan.overwrite
         if not (follow and self.ledger.edited_from(table, to_csv(result))):
@@ -85,7 +85,7 @@ class Job:
             return [self.prepare(settings, part(progress, 0, 0.4))]
 
         found = fit_once([self], prepared, settings, part(progress, 0.4, 1))
-        if self.plan.vocabulary:  # Refused here, a take that it does not suit stops no other.
+        if self.plan.vocabulary:  # Fail here, so that the other takes go on.
             self.plan.vocabulary.features_of(found[0])
         return found
 

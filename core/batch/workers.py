@@ -148,7 +148,9 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     sys.stdout.flush()
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a task prints must not pass for a reply
+    os.dup2(
+        os.open(os.devnull, os.O_WRONLY), 1
+    )  # whatever a task prints must not be read as a reply
 
     def progress(share: float) -> None:
         try:

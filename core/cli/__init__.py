@@ -53,7 +53,9 @@ def main(arguments: Sequence[str] | None = None, segmenter: Command | None = Non
             parser.print_help(sys.stderr)
             return MISUSED
         return 0 if options.run(options) else FAILED
-    except SystemExit as exit_:  # argparse's way out, which Blender would report as a crash
+    except (
+        SystemExit
+    ) as exit_:  # argparse exits by raising this, which Blender would report as a crash
         return int(exit_.code or 0)
     except argparse.ArgumentError as error:
         complain(str(error))

@@ -24,10 +24,10 @@ def set_up_streams() -> None:
 
 
 def say(line: str, file: TextIO | None = None) -> None:
-    """Print one line, above the bar if there is one. No name in it can command the terminal."""
+    """Print one line, above the bar if there is one. Control characters are escaped."""
     line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
     bars = sys.modules.get("tqdm")
-    # A reader that has seen enough, such as `head`, is no reason to stop a night's work.
+    # A closed pipe, as after `| head`, must not stop a long batch.
     with suppress(OSError), bars.tqdm.external_write_mode() if bars else nullcontext():
         print(line, file=file, flush=True)
 
@@ -39,7 +39,7 @@ def complain(line: str) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Give a callback that moves a bar, if anybody is watching."""
+    """Yield a progress callback, which draws a bar if the output is a terminal."""
     if not sys.stderr.isatty():
         yield ignore
         return

@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> bool:
     from .. import Vocabulary
 
     given = expanded(options.files)
-    # Label files alone stay, so that each fails with its reason.
+    # If only label files were given, keep them, so that each gets its own error message.
     files = list(dict.fromkeys(f for path in given for f in _files(path))) or given
     if real_path(options.out) in map(real_path, (*files, *given)):
         raise TakecutError(f"{options.out} is an input; choose another --out")

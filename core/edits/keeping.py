@@ -1,7 +1,7 @@
 """Making a result follow the corrections exactly, whichever method or Detail it came from.
 
 - A cut that the user placed stays, as do the ends of whole and of excluded stretches.
-- A found cut goes if it lies inside a whole stretch, or would leave a sliver beside a fixed cut.
+- A found cut goes if it lies inside a whole stretch, or is within `SLIVER_SECONDS` of a fixed cut.
 - A stretch that the user named keeps its name, however it is cut. Its ends move to found cuts close
   by, but it never vanishes.
 - A found class that mostly lies under one such name takes that name on all its repeats.
@@ -93,7 +93,7 @@ def _reach_outside(corrections: LevelCorrections, fresh: Segmentation) -> bool:
 
 
 def _spliced(part: Segmentation, rest: Segmentation) -> Segmentation:
-    """Put the result for a range in its place in an earlier result."""
+    """Overwrite the frames of an earlier result that a new result for a range covers."""
     gap = (Segment(min(part.start, rest.start), max(part.end, rest.end), UNLABELLED),)
 
     def row(inside: Segments, outside: Segments) -> Segments:
@@ -127,7 +127,7 @@ def _fitted(
     cuts = {first, last, *placed, *needed} | {
         cut
         for cut in found
-        # The user has seen the previous cuts, so those are no slivers.
+        # Keep the previous cuts even near a fixed one, since the user has seen them.
         if previous.has_cut(cut) or not (holding(was.wholes, cut) or _nearest(placed, cut, sliver))
     }
     ordered = sorted(cuts)
@@ -161,7 +161,7 @@ def _overlap(segment: Segment, start: int, end: int) -> int:
 def _names_of_classes(found: Segments, corrections: LevelCorrections) -> dict[str, str]:
     """Map each found class that mostly lies under one of the user's names to that name.
 
-    A whole segment was judged on its own, and says nothing about its repeats.
+    Segments in `wholes` were named one by one, so they do not rename their repeats.
     """
     names = corrections.names
     for whole in corrections.wholes:

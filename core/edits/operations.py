@@ -8,7 +8,7 @@ from ..values.corrections import LevelCorrections
 from ..values.errors import TakecutError
 from ..values.segment import Segment, index_at
 from ..values.segmentation import Segmentation
-from ..values.settings import Level
+from ..values.settings import Level, Settings
 from .keeping import SLIVER_SECONDS, as_found, keep_corrections
 from .level import CorrectedLevel, levels_of, with_levels
 
@@ -17,12 +17,37 @@ UNNAMED = "segment"
 
 
 def with_level(segmentation: Segmentation, level: Level) -> Segmentation:
-    """Choose whether `segments` gives the "actions" or the "moves"."""
-    return replace(segmentation, level=level)
+    """Switch between actions and moves, without segmenting again.
+
+    Args:
+        segmentation: Any result.
+        level: "actions" or "moves".
+
+    Returns:
+        The same result, whose `segments` are those of `level`.
+
+    Raises:
+        TakecutError: `level` is neither.
+
+    Example:
+        >>> edits.with_level(found, "moves").segments
+    """
+    return replace(segmentation, level=Settings(level=level).level)
 
 
 def with_detail(segmentation: Segmentation, detail: int) -> Segmentation:
-    """Show what was found at the Detail nearest to `detail`, with the corrections kept."""
+    """Switch to coarser or finer segments, without segmenting again.
+
+    Args:
+        segmentation: Any result.
+        detail: From -3, coarser, to 3, finer. The nearest value that the result has is used.
+
+    Returns:
+        The result at that Detail, with the corrections kept.
+
+    Example:
+        >>> finer = edits.with_detail(found, 2)
+    """
     nearest = min(segmentation.details, key=lambda d: (abs(d - detail), abs(d)), default=None)
     if nearest is None or nearest == segmentation.detail:
         return segmentation
@@ -30,7 +55,21 @@ def with_detail(segmentation: Segmentation, detail: int) -> Segmentation:
 
 
 def split(segmentation: Segmentation, frame: int) -> Segmentation:
-    """Cut a segment in two at the source frame `frame`. Both halves keep its class."""
+    """Cut a segment in two. Both halves keep its class.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        frame: The source frame at which the second half starts.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: The frame is outside the take, or is a cut already.
+
+    Example:
+        >>> edits.split(found, 200)
+    """
     if not segmentation.start < frame < segmentation.end:
         raise TakecutError("a cut must lie inside the take")
     if frame in segmentation.cuts:
@@ -43,9 +82,23 @@ def split(segmentation: Segmentation, frame: int) -> Segmentation:
 
 
 def merge(segmentation: Segmentation, index: int, neighbour: int) -> Segmentation:
-    """Join the segment `index` with `neighbour`, which is `index - 1` or `index + 1`.
+    """Join a segment with its neighbour.
 
     The result has the class of `index`, unless only the neighbour has a name that the user typed.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        index: Into `segmentation.segments`.
+        neighbour: `index - 1` or `index + 1`.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: Either segment does not exist, or they are not neighbours.
+
+    Example:
+        >>> edits.merge(found, 2, 3)
     """
     segments, own = segmentation.segments, checked_segment(segmentation, index)
     if abs(neighbour - index) != 1 or not 0 <= neighbour < len(segments):
@@ -64,9 +117,21 @@ def merge(segmentation: Segmentation, index: int, neighbour: int) -> Segmentatio
 
 
 def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation:
-    """Move the cut at the start of segment `index` to the source frame `frame`.
+    """Move the cut at the start of a segment. Moving a cut to where it is confirms it.
 
-    It cannot reach the cuts on either side. Moving a cut to where it is confirms it.
+    Args:
+        segmentation: The result to correct. It is not changed.
+        index: The segment after the cut, from 1.
+        frame: The source frame to move it to.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: There is no such cut, or it would reach the cut on either side.
+
+    Example:
+        >>> edits.move_cut(found, 1, found.segments[1].start + 5)
     """
     segments, cut = segmentation.segments, checked_segment(segmentation, index).start
     if index == 0:
@@ -84,7 +149,22 @@ def move_cut(segmentation: Segmentation, index: int, frame: int) -> Segmentation
 
 
 def set_class(segmentation: Segmentation, index: int, label: str) -> Segmentation:
-    """Put the segment `index` in the class `label`, old or new. Moves named after it follow."""
+    """Put one segment in another class. Its moves that had the same name follow.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        index: Into `segmentation.segments`.
+        label: The name of an existing or a new class.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: There is no such segment, or the name is empty.
+
+    Example:
+        >>> edits.set_class(found, 1, "leap")
+    """
     old, label = checked_segment(segmentation, index), _tidy(label)
 
     def is_part(segment: Segment) -> bool:
@@ -97,7 +177,22 @@ def set_class(segmentation: Segmentation, index: int, label: str) -> Segmentatio
 
 
 def rename_class(segmentation: Segmentation, label: str, name: str) -> Segmentation:
-    """Rename the class `label` to `name` at both levels. If `name` is in use, the classes join."""
+    """Rename a class at both levels. If the new name is in use, the two classes become one.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        label: The present name, one of `segmentation.classes`.
+        name: The new name.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: There is no such class, or the new name is empty.
+
+    Example:
+        >>> edits.rename_class(found, "walk", "limp")
+    """
     _check_class(segmentation, label)
     name = _tidy(name)
     both = (one.name(lambda s: s.label in (label, name), name) for one in levels_of(segmentation))
@@ -105,13 +200,43 @@ def rename_class(segmentation: Segmentation, label: str, name: str) -> Segmentat
 
 
 def merge_classes(segmentation: Segmentation, label: str, into: str) -> Segmentation:
-    """Put every segment of the class `label` in the class `into`. The cuts stay."""
+    """Put every segment of one class in another. The cuts stay.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        label: The class that goes.
+        into: The class that stays.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: Either class does not exist.
+
+    Example:
+        >>> edits.merge_classes(found, "run", "walk")
+    """
     _check_class(segmentation, into)
     return rename_class(segmentation, label, into)
 
 
 def exclude(segmentation: Segmentation, index: int, excluded: bool = True) -> Segmentation:
-    """Leave the segment `index` and its moves out of clips; or, with False, take it back in."""
+    """Leave a segment and its moves out of clips, reports and vocabularies.
+
+    Args:
+        segmentation: The result to correct. It is not changed.
+        index: Into `segmentation.segments`.
+        excluded: False takes the segment back in.
+
+    Returns:
+        The corrected segmentation.
+
+    Raises:
+        TakecutError: There is no such segment.
+
+    Example:
+        >>> edits.exclude(found, 0)
+    """
     segment, (actions, moves) = checked_segment(segmentation, index), levels_of(segmentation)
     if segmentation.level == "actions":
         actions = actions.exclude(segment.start, segment.end, excluded)
@@ -136,6 +261,15 @@ def from_cuts(take: str, fps: float, frames: int, cuts: Mapping[int, str]) -> Se
         take, fps, frames: The take's name, capture rate and length.
         cuts: Each marker's source frame and name, which may be empty. "walk 02" and "walk.001"
             are both of the class "walk". Markers outside the take are ignored.
+
+    Returns:
+        A segmentation in which every marker is a correction.
+
+    Raises:
+        TakecutError: No marker lies inside the take.
+
+    Example:
+        >>> edits.from_cuts("take", 30, 600, {0: "walk", 240: "jump"})
     """
     names = {
         frame: re.sub(r"(?<=\S)[ ._]\d+$", "", " ".join(name.split()))

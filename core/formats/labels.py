@@ -65,7 +65,7 @@ def from_csv(text: str, take: str, fps: float, frames: int | None = None) -> Seg
 
 
 def follow_csv(result: Segmentation, text: str, level: Level | None = None) -> Segmentation:
-    """Return a result with one level as an edited CSV has it; the very same if nothing differs.
+    """Return a result with one level as an edited CSV has it; the same object if nothing differs.
 
     A CSV does not say which rows were edited, so they all become corrections. Deleted rows are
     excluded. Without a `level`, it is the one that has more rows in common with the CSV.
@@ -119,7 +119,7 @@ def _contents(level: CorrectedLevel) -> list[tuple[int, str, bool]]:
 
 
 def _with_seconds(rows: list[_Row], written: Segments, fps: float) -> Iterator[_Row]:
-    """Where a row's frames are as they were written and its seconds are not, the seconds count."""
+    """Take a row's frames from its seconds if the user edited only the seconds."""
     spans, slack = _spans(written), max(_ROUNDING_SECONDS * fps, 0.5)
     timed = [(row.segment.end, row.seconds[1]) for row in rows if row.seconds and row.seconds[1]]
     if len(timed) > 1:

@@ -26,7 +26,7 @@ FORMAT = "takecut-segmentation"
 VERSION = 2
 
 FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
-"""A spreadsheet runs a cell that starts so. An apostrophe in front makes it text."""
+"""Matches a cell that a spreadsheet would run as a formula. A leading apostrophe prevents that."""
 
 _STRETCHES = ("wholes", "names", "excluded")
 _VERSION_1_NAME = re.compile(
@@ -35,7 +35,17 @@ _VERSION_1_NAME = re.compile(
 
 
 def to_csv(segmentation: Segmentation) -> str:
-    """Return a row for each segment of the chosen level, as `docs/formats.md` describes."""
+    """Write the chosen level as CSV, as `docs/formats.md` describes.
+
+    Args:
+        segmentation: Any result.
+
+    Returns:
+        The text, with a header and a row for each segment.
+
+    Example:
+        >>> Path("walk.csv").write_text(to_csv(found), "utf-8", newline="")
+    """
     text, corrected = io.StringIO(), segmentation.corrected
     columns = ["start", "end", "label", "start_seconds", "end_seconds", "confidence"]
     columns += ["excluded"] if corrected.excluded else []
@@ -50,7 +60,17 @@ def to_csv(segmentation: Segmentation) -> str:
 
 
 def to_json(segmentation: Segmentation) -> str:
-    """Return everything in `segmentation`; `from_json` gives back an equal one."""
+    """Write a whole result as JSON: both levels, every Detail, and the corrections.
+
+    Args:
+        segmentation: Any result.
+
+    Returns:
+        The text, from which `from_json` and `read_result` give back an equal result.
+
+    Example:
+        >>> Path("walk.json").write_text(to_json(found), "utf-8")
+    """
     s = segmentation
     document = {
         "format": FORMAT,
@@ -108,7 +128,13 @@ def from_json(text: str) -> Segmentation:
 
 
 def read_result(path: str | PathLike[str]) -> Segmentation:
-    """Read the JSON result at `path`, written by this release or an earlier one.
+    """Read a JSON result, written by this release or an earlier one.
+
+    Args:
+        path: A file that `to_json` or `takecut segment` wrote.
+
+    Returns:
+        The segmentation, with its corrections.
 
     Raises:
         TakecutError: The file is unreadable, damaged, or from a newer release.

@@ -37,7 +37,7 @@ def _read_array(path: Path) -> Floats:
 
 
 def _series(values: Floats, names: list[str], *, rate_known: bool) -> Take:
-    """Set apart the columns that say when each row was taken, and put each row at its frame."""
+    """Separate the time columns from the motion, and put each row at its frame."""
     clocks: dict[int, Clock] = {}
     for column, name in enumerate(names or [""] * values.shape[1]):
         leading = column == len(clocks) < min(2, values.shape[1] - 1)

@@ -45,11 +45,11 @@ class Clock:
 
 
 def clock_in(column: Floats, name: str, *, leading: bool, needed: bool) -> Clock | None:
-    """Read a table's column as times or frame numbers, if it is that.
+    """Read a table's column as times or frame numbers, or return None if it holds neither.
 
-    Its name tells. Failing that, it tells by rising in a straight line, by rising with jitter or,
-    if it is `leading`, in even steps with some left out. Times that do not rise are refused if
-    they are `needed`.
+    A column is a clock if its name says so, if it rises in a straight line or with jitter or, for
+    a `leading` column, if it rises in even steps with some left out. Times that do not rise are
+    refused if they are `needed`.
     """
     time = _TIME.fullmatch(name)
     named = bool(time or _COUNTER.fullmatch(name))

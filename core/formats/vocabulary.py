@@ -17,7 +17,17 @@ FORMAT, VERSION = "takecut-vocabulary", 2
 
 
 def vocabulary_to_json(vocabulary: Vocabulary) -> str:
-    """Return the text of a vocabulary's file."""
+    """Write a vocabulary as JSON.
+
+    Args:
+        vocabulary: From `Vocabulary.learn` or `read_vocabulary`.
+
+    Returns:
+        The text of its file.
+
+    Example:
+        >>> Path("names.json").write_text(vocabulary_to_json(vocabulary), "utf-8")
+    """
     name, channels = vocabulary.space
     examples = []
     for example in vocabulary.examples:
@@ -70,7 +80,20 @@ def vocabulary_from_json(text: str) -> Vocabulary:
 
 
 def read_vocabulary(path: str | PathLike[str]) -> Vocabulary:
-    """Read the vocabulary at `path`. Raises `TakecutError` if it is unreadable or damaged."""
+    """Read a vocabulary, written by this release or an earlier one.
+
+    Args:
+        path: A file that `vocabulary_to_json` or `takecut vocabulary` wrote.
+
+    Returns:
+        The vocabulary, to pass to `segment`.
+
+    Raises:
+        TakecutError: The file is unreadable, damaged, or from a newer release.
+
+    Example:
+        >>> takecut.segment("next.bvh", vocabulary=read_vocabulary("names.json"))
+    """
     return read_with(vocabulary_from_json, path)
 
 

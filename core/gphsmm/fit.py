@@ -15,7 +15,7 @@ from .kernels import sample_path
 from .process import Hyperparameters, in_units, joined
 from .sampler import NO_UNIFORMS, Chain, Corpus
 
-# Far enough to forbid or force a cut, and near enough for float32.
+# Large enough to forbid or force a cut, and small enough for float32.
 _STRONGEST_CUT_SCORE = 1e4
 _FARTHEST_SAMPLE = 1e9
 
@@ -41,7 +41,7 @@ class Fit:
             and transitions integrated out. Fits of the same sequences compare by it.
         means: (classes, max_length, dimensions) of each class's process, by offset.
         variances: The same shape, noise included.
-        transitions: (classes, classes) probability that the row's class gives way to the column's.
+        transitions: (classes, classes) probability that the column's class follows the row's.
     """
 
     segments: tuple[Spans, ...]
@@ -58,7 +58,7 @@ class Fit:
 
     @classmethod
     def of(cls, chain: Chain, log_joint: float, centre: Floats, unit: float) -> "Fit":
-        """Read the fit off a refreshed chain whose samples were (data - centre) / unit."""
+        """Build the fit from a refreshed chain whose samples were (data - centre) / unit."""
         corpus = chain.corpus
         path = most_probable(chain, corpus)
         used = path[0, run_starts(path[0])].tolist()
@@ -87,7 +87,21 @@ class Fit:
     def decode(
         self, sequences: Sequence[Floats], cut_scores: Sequence[Floats] | None = None
     ) -> tuple[Spans, ...]:
-        """Return the most probable segments of each of these sequences, learning nothing."""
+        """Segment new sequences with this model, which is not changed.
+
+        Args:
+            sequences: Each (samples, dimensions), with the dimensions that were fitted.
+            cut_scores: As in `GPHSMM.fit`.
+
+        Returns:
+            The most probable segments of each sequence.
+
+        Raises:
+            TakecutError: A sequence does not suit the model.
+
+        Example:
+            >>> fit.decode([series[:200]])[0]
+        """
         samples = joined(sequences)
         if samples.shape[1] != len(self._centre):
             raise TakecutError(

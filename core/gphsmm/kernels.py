@@ -29,13 +29,13 @@ _CACHE_LINE = 64
 
 
 class Tally(NamedTuple):
-    """All that the model needs to know of the segments in each class.
+    """The sufficient statistics of the segments in each class.
 
     Attributes:
         counts: (C, K) samples at each offset.
         sums: (C, K, D) of those samples.
         squares: (C, D) sums of squares.
-        transitions: (C, C) how often the row's class gave way to the column's.
+        transitions: (C, C) how often the row's class was followed by the column's.
     """
 
     counts: Floats
@@ -340,15 +340,15 @@ def _sample_backward(
 
 
 @kernel
-def _choose(weights: Floats, size: int, die: float) -> int:
-    """Draw an index in proportion to its weight, or with a `die` below zero take the heaviest."""
+def _choose(weights: Floats, size: int, uniform: float) -> int:
+    """Draw an index in proportion to its weight, or the heaviest if the draw is below zero."""
     total, best = 0.0, 0
     for i in range(size):
         total += weights[i]
         if weights[i] > weights[best]:
             best = i
-    if die >= 0:
-        left = die * total
+    if uniform >= 0:
+        left = uniform * total
         for i in range(size):
             left -= weights[i]
             if left < 0:

@@ -24,7 +24,7 @@ _COMPONENTS = 12
 _RESTARTS, _THOROUGH_SECONDS = 16, 600.0
 # A cut is as certain as the sampler is of a cut within this share of the mean length.
 _NEAR = 0.125
-# What a required cut earns, and a forbidden one costs.
+# The log odds added to a required cut, and taken from a forbidden one.
 _FIXED_NATS = 1000.0
 
 

@@ -1,4 +1,4 @@
-"""The GP-HSMM as its users meet it: the settings, the best of several chains, the class count."""
+"""GP-HSMM's public interface: the settings, the best of several chains, the class count."""
 
 import math
 from collections.abc import Sequence
@@ -22,9 +22,9 @@ Given = Sequence[tuple[int, int, int]]
 
 _DEFAULT_MEAN_LENGTH = 20.0
 _CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
-# The search for a class count stops after this many offers in a row that fit worse...
+# The search for a class count stops after this many counts in a row that fit worse...
 _PATIENCE = 3
-# ...or this many whose further classes no chain has taken up.
+# ...or this many whose extra classes no chain uses.
 _SPARE = 2
 
 
@@ -78,6 +78,16 @@ class GPHSMM:
             cut_scores: For each sequence, (samples,) log prior odds of a cut before each sample.
             initial: For each sequence, (start, end, class) segments that tile it. Every chain
                 starts from these, and they set the class count if `classes` is None.
+
+        Returns:
+            The best chain's model, and each sequence's segments under it.
+
+        Raises:
+            TakecutError: The sequences differ in dimensions, hold a value that is not finite, or do
+                not suit the limits on length.
+
+        Example:
+            >>> GPHSMM(classes=2, mean_length=30).fit([series]).segments[0]
         """
         classes = self.classes
         if classes is None and initial is not None:
@@ -135,7 +145,7 @@ class GPHSMM:
     ) -> list[Fit]:
         """Return the best fit for each count of classes in use, from the fewest to the most.
 
-        Ever more classes are offered, until they go unused or stop paying: the likelihood has each
+        The count is raised until classes go unused or the fit gets worse: the likelihood has each
         class's process integrated out, so it falls past the right count. A few chains scout each
         offer, and only the most likely one gets all the restarts. `classes` is not looked at.
         """

@@ -51,12 +51,12 @@ def rescaled(theta: Floats, factor: float) -> Floats:
 
 
 def first_guess(mean_length: float) -> Floats:
-    """Return theta for data of unit variance: smooth paths, and noise that forgives much."""
+    """Return theta for data of unit variance: smooth paths, and a high noise level."""
     return np.array([0.1, (4 / mean_length) ** 2, 0.1, 0.01 / mean_length**2, 0.5])
 
 
 def blank(classes: int, longest: int, dimensions: int) -> tuple[Tally, Processes]:
-    """Return an empty tally, and room for the processes that follow from it."""
+    """Return an empty tally, and arrays to hold the processes fitted to it."""
     by_offset, by_dimension = (classes, longest), (classes, dimensions)
     tally = by_offset, (classes, longest, dimensions), by_dimension, (classes, classes)
     processes = (classes, dimensions, longest), by_offset, by_dimension, (classes, classes)
@@ -64,7 +64,7 @@ def blank(classes: int, longest: int, dimensions: int) -> tuple[Tally, Processes
 
 
 class Learner:
-    """Climbs the marginal likelihood, a few cheap steps at a time, while the segments change."""
+    """Maximises the marginal likelihood by coordinate steps, while the segments change."""
 
     def __init__(self, theta: Floats, prior_strength: float) -> None:
         self.theta = theta

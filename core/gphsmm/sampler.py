@@ -83,7 +83,7 @@ class Chain:
                 self.learner.improve(self.tally, self.processes)
 
     def sweep(self, random: np.random.Generator, progress: Progress) -> None:
-        """Hold out each block in turn, and draw its segments from what the rest has taught."""
+        """Hold out each block in turn, and draw its segments from the model of the rest."""
         corpus, tally, model = self.corpus, self.tally, self.processes
         theta, log_lengths = self.learner.theta, self.lengths.log_prior
         every_label, every_offset = self.path

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..naming.classes import distinct
 from ..numeric.arrays import Floats, Ints
-from ..numeric.clustering import found_groups
+from ..numeric.clustering import greedy_groups
 from ..values.segment import Kind
 from ..values.segmentation import Segmentation
 from .relabel import relabelled
@@ -28,7 +28,7 @@ _OTHER_KIND_FACTOR = 1.5
 _GAITS = ("walk", "run", "sidestep", "turn")
 """Takecut measures these at the feet, so two of different kinds are never one class."""
 _MOST_GROUPS = 300
-"""More classes than this are first gathered round so many, which keeps the time linear."""
+"""More classes than this are first clustered down to this many, which keeps the time linear."""
 _UNIT_SAMPLE = 20
 
 
@@ -96,12 +96,12 @@ def _sample(segmentations: Sequence[Segmentation], space: Space) -> list[Signatu
 
 
 def _clusters(pool: list[_Class], count: int | None) -> Ints:
-    """Average linkage, slower to join groups that the takes themselves told apart."""
+    """Average-linkage clustering, with a penalty for groups that occur in the same takes."""
     parts = zip(*(vars(member.point).values() for member in pool), strict=True)
     points = Points(*(np.concatenate(part, dtype=np.float32) for part in parts))
     groups: Ints = np.arange(len(pool))
     if len(pool) > _MOST_GROUPS:
-        groups = found_groups(points.places, points.sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
+        groups = greedy_groups(points.places, points.sizes, LINK_DISTANCE / 4, _MOST_GROUPS)
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
     distances = points[firsts].distances(points[firsts], STYLE_SHARE)
     kinds = np.array([str(pool[first].kind) for first in firsts])

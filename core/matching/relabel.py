@@ -1,4 +1,4 @@
-"""Give a segmentation's classes names from outside it, at both levels and every Detail."""
+"""Rename a segmentation's classes by linking or a vocabulary, at both levels and every Detail."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -81,7 +81,7 @@ def split_by_name(levels: Levels, pieces: Segments, joins: Joins) -> Levels:
     for action in levels.actions:
         inside = levels.moves[overlapping(levels.moves, action.start, action.end)]
         under = [pieces[index_at(pieces, move.middle)] for move in inside]
-        # A piece that mostly lies in another action is that one's overhang.
+        # Ignore a piece whose middle lies in another action.
         names = [p.label if action.start <= p.middle < action.end else "" for p in under]
         if len(set(names) - {""}) < 2 or (action.start, action.end) in joins.clips:
             actions.append(action)

@@ -137,7 +137,7 @@ class Points:
         return Points(self.places[rows], self.sizes[rows], self.descriptions[rows])
 
     def distances(self, others: "Points", model_share: float = MODEL_SHARE) -> Floats:
-        """Return (ours, others). The statistics tell styles apart; the model sees past them."""
+        """Return (ours, others). The statistics separate styles; the model ignores style."""
         measured = relative_distances(self.places, self.sizes, others.places, others.sizes)
         apart = (1 - self.descriptions @ others.descriptions.T).clip(0)
         both = np.outer(self.descriptions.any(axis=1), others.descriptions.any(axis=1))
@@ -149,7 +149,7 @@ class Points:
 
 
 def units(space: Space, signatures: Sequence[Signature]) -> Floats:
-    """Return (n,) what to divide each channel by: a series has no leg, so it goes by its spread."""
+    """Return (n,) what to divide each channel by: for a series, its standard deviation."""
     means = np.array([signature.means[0] for signature in signatures])
     if space[0] == "limbs":
         return np.ones(means.shape[1])

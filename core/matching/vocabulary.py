@@ -59,6 +59,9 @@ class Vocabulary:
         Args:
             segmentations: Results with the names to keep. Excluded segments are left out.
 
+        Returns:
+            The vocabulary, to pass to `segment` or to save with `vocabulary_to_json`.
+
         Raises:
             TakecutError: There is no class to learn, or the results mix bodies and tables.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..motion.features import Motion
 from ..numeric.arrays import Floats, Ints
-from ..numeric.clustering import found_groups
+from ..numeric.clustering import greedy_groups
 from ..values.draft import ONE_OFF_CLASS, Tiling
 from .cues import cues_of, segment_totals
 from .recognition import Guesses, chosen
@@ -51,4 +51,4 @@ def _by_path(poses: Floats) -> Ints:
     """Group moves by their key poses (moves, poses, components)."""
     spreads = poses.var(axis=1).sum(axis=1) + _LEAST_SPREAD**2
     paths = poses.reshape(len(poses), -1) / np.sqrt(_KEY_POSES)
-    return found_groups(paths, spreads, _MOST_DIFFERENCE, _MOST_CLASSES_A_KIND)
+    return greedy_groups(paths, spreads, _MOST_DIFFERENCE, _MOST_CLASSES_A_KIND)

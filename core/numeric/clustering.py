@@ -13,8 +13,8 @@ def relative_distances(
     return np.asarray((squares - 2 * points @ others.T).clip(0) / (sizes[:, None] + other_sizes))
 
 
-def found_groups(points: Floats, sizes: Floats, limit: float, most: int) -> Ints:
-    """Return each point's group. The point that fits worst founds the next, until all fit."""
+def greedy_groups(points: Floats, sizes: Floats, limit: float, most: int) -> Ints:
+    """Return each point's group. The worst-fitting point starts a new one, until all fit."""
     squares = np.einsum("pd,pd->p", points, points)
     groups, misfits = np.zeros(len(points), dtype=np.int64), np.full(len(points), np.inf)
     founder = int((squares - 2 * points @ points.mean(axis=0)).argmin())

@@ -1,4 +1,4 @@
-"""Fewer and fairer columns: weighing them alike, and their principal components."""
+"""Standardising columns, and principal component analysis."""
 
 import numpy as np
 

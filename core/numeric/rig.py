@@ -58,9 +58,9 @@ class Poses:
         self.scales[where] = new.scales
 
     def steadied(self, before: "Poses", after: "Poses", shares: Floats) -> "Poses":
-        """Take the leaps out of poses that lie `shares` of the way from `before` to `after`.
+        """Remove flips from poses that lie `shares` of the way from `before` to `after`.
 
-        A joint that is further from the straight way than that is long is put back on it.
+        A joint is interpolated directly if it strays by more than the distance between the two.
         """
 
         def angles(first: Floats, second: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Independent pieces of work on a thread pool, with results that do not depend on its size."""
+"""Independent pieces of work on a thread pool, with the same results at any pool size."""
 
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor

@@ -42,6 +42,10 @@ def sample_bvh(
         script: What to perform; `DEFAULT_SCRIPT` unless `seconds` is given.
         seconds: Perform a random script of this length.
         bones: Those past the body's 21 are fingers.
+
+    Example:
+        >>> bvh, truth = sample_bvh(seed=1)
+        >>> found = takecut.segment(bvh.take())
     """
     random = np.random.default_rng(seed)
     if not (0 < fps < np.inf and bones >= BONES and 0 <= (seconds or 0) < np.inf):

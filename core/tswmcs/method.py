@@ -116,7 +116,7 @@ def find(motions: Sequence[Motion], settings: Settings, progress: Progress) -> l
 
 
 def _respecting(pieces: Tiling, fixed: Constraints, delta_frames: float) -> Tiling:
-    """Fit the pieces round fixed cuts, each of which ousts any other within delta."""
+    """Fit the pieces round fixed cuts, and drop other cuts within delta of those."""
     required = np.array([-np.inf, *fixed.cuts, np.inf])
     starts = pieces.bounds[:-1]
     after = np.searchsorted(required, starts)
@@ -127,7 +127,7 @@ def _respecting(pieces: Tiling, fixed: Constraints, delta_frames: float) -> Tili
 
 
 def _inside(actions: Tiling, moves: Tiling, gap: float) -> Tiling:
-    """Put moves inside actions, in their classes. An action's cut ousts any within `gap` frames."""
+    """Put moves inside actions, in their classes. Drop cuts within `gap` of an action's."""
     starts = moves.bounds[:-1]
     owners = np.searchsorted(actions.bounds, starts, side="right") - 1
     clear = (starts - actions.bounds[owners] > gap) & (actions.bounds[owners + 1] - starts > gap)

@@ -19,7 +19,7 @@ def select_cuts(
             however low its score.
     """
     heights = np.concatenate([[-np.inf], scores[candidates], [-np.inf]])
-    # A candidate on the flank of a peak is that peak again, however far from its top.
+    # Skip a candidate on the slope of a chosen peak, however far it is from the top.
     peaks = candidates[(heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:])]
     reach = int(delta / 2)
     free = np.zeros(len(scores), dtype=bool)

@@ -1,4 +1,4 @@
-"""The frozen values that everything passes. The names here load no numpy."""
+"""The immutable data types that all packages share. Importing these loads no numpy."""
 
 from .clip_choice import ClipChoice
 from .corrections import LevelCorrections

@@ -8,7 +8,7 @@ from .segment import Segment, Segments, index_at
 
 @dataclass(frozen=True)
 class LevelCorrections:
-    """The corrections to the actions, or to the moves. Each row of stretches is sorted.
+    """The corrections to the actions, or to the moves. Each tuple of stretches is sorted.
 
     Attributes:
         cuts: The source frames at which the user placed or confirmed a cut.

@@ -1,7 +1,7 @@
-"""The two ways in which a job ends without a result."""
+"""The exceptions that Takecut raises: bad input, and cancellation."""
 
 GIVE_RATE = "give the capture rate (fps)"
-"""The advice in every message about an unknown rate. The command line puts its flag in."""
+"""The advice in every message about an unknown rate. The command line adds `--fps` to it."""
 
 
 class TakecutError(ValueError):

@@ -8,7 +8,7 @@ Progress = Callable[[float], None]
 
 
 def ignore(done: float) -> None:
-    """The progress callback of a job that nobody watches."""
+    """A progress callback that does nothing."""
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:

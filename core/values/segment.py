@@ -1,4 +1,4 @@
-"""One segment, its kind of motion, and lookups in a sorted row of segments."""
+"""One segment, its kind of motion, and lookups in a sorted tuple of segments."""
 
 from bisect import bisect_right
 from collections.abc import Container, Iterable
@@ -41,7 +41,7 @@ class Segment:
     Attributes:
         label: The name of its class, which repeats share.
         confidence: In the cut at `start`, from 0 to 1.
-        kind: What Takecut took it for. Renaming the class leaves this alone.
+        kind: The motion that Takecut recognised. Renaming the class leaves this alone.
     """
 
     start: int

@@ -1,4 +1,4 @@
-"""The segmentation: the one truth of which markers, strips, clips and reports are views."""
+"""The result of segmenting a take. Markers, strips, clips and reports are all made from it."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -103,7 +103,7 @@ class Segmentation:
 
     @property
     def cuts(self) -> tuple[int, ...]:
-        """The source frames at which one of `segments` gives way to the next."""
+        """The source frames of the cuts between `segments`."""
         return tuple(segment.start for segment in self.segments[1:])
 
     @property
@@ -113,7 +113,7 @@ class Segmentation:
 
     @property
     def numbers(self) -> tuple[int, ...]:
-        """Each of `segments`' place within its class, from 1."""
+        """For each of `segments`, which repeat of its class it is, from 1."""
         seen: Counter[str] = Counter()
         numbers = []
         for segment in self.segments:
@@ -137,10 +137,19 @@ class Segmentation:
         return self.curves.get(next(names, ""))
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
-        """Draw the actions above their moves, on `axes` or on a new figure, and return the axes.
+        """Draw a timeline of the actions above their moves.
+
+        Args:
+            axes: The matplotlib axes to draw on; those of a new figure if None.
+
+        Returns:
+            The axes.
 
         Raises:
             TakecutError: matplotlib, which the `plot` extra installs, is missing.
+
+        Example:
+            >>> found.plot().figure.savefig("timeline.png")
         """
         try:
             from ..drawing.timeline import draw_timeline

@@ -71,7 +71,7 @@ class Take:
         return self.values.ndim == 3
 
     def of_joints(self, joints: Sequence[int]) -> "Take":
-        """Return the take of some joints, in rising order. One without its parent has none."""
+        """Return the take of some joints, in rising order. Orphans become roots."""
         place = {joint: index for index, joint in enumerate(joints)}
         return replace(
             self,

@@ -17,7 +17,7 @@ Image = NDArray[Any]
 Described = tuple[Ints, NDArray[np.uint8]]
 
 _CHUNK = 64
-_MOST_THREADS = 4  # decoding keeps no more than these busy
+_MOST_THREADS = 4  # decoding is too slow to feed more
 # Frames that a point depends on, to either side: smoothing 1, derivative 1, window 2, peak 1.
 _MARGIN = 5
 _BLUR_PIXELS, _WINDOW_PIXELS = 1.0, 2.5
@@ -43,7 +43,7 @@ def described_points(frames: Iterable[Image]) -> Described:
     found: list[Described] = [(np.zeros(0, np.int64), np.zeros((0, DESCRIPTOR_SIZE), np.uint8))]
     workers = min(cores(), _MOST_THREADS)
     with ThreadPoolExecutor(workers) as pool:
-        pending: deque[Future[Described]] = deque()  # few, or the whole video would wait in memory
+        pending: deque[Future[Described]] = deque()  # a short queue bounds the memory
         for chunk in _chunks(iter(frames)):
             if len(pending) == workers:
                 found.append(pending.popleft().result())

@@ -149,6 +149,7 @@ def test_a_library_override_keeps_its_take_through_saving(rig, scene, tmp_path):
 
 
 def test_a_scene_rate_from_one_import_is_not_taken_for_the_next_takes(rig, scene):
+    scenes.forget_the_import()
     scene.render.fps, scene.render.fps_base = 120, 0.999996
     assert scenes.read(rig).take.fps == 120
     assert scenes.read(scenes.sample_rig()).take.fps is None

@@ -23,4 +23,6 @@ def test_the_scripts_run(page, tmp_path, monkeypatch):
     assert Path(WRITES[page]).stat().st_size and scenes.stored(bpy.context.object).cuts
     if page == "batch.md":
         bpy.ops.wm.open_mainfile(filepath=str(Path(WRITES[page]).absolute()))
-        assert len(scenes.stored(bpy.data.objects["monday"]).segments) == len(bpy.data.actions) - 1
+        spans = [action.takecut_clip.span for action in bpy.data.actions if action.name != "monday"]
+        for segment in scenes.stored(bpy.data.objects["monday"]).segments:
+            assert any(segment.start < end and start < segment.end for start, end in spans)

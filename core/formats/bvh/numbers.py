@@ -1,4 +1,4 @@
-"""Between the rows of a BVH file and numbers, which is most of the work of reading and writing."""
+"""Fast parsing and formatting of a BVH file's rows, where reading and writing spend their time."""
 
 import numpy as np
 from numpy.typing import NDArray

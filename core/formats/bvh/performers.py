@@ -37,7 +37,7 @@ def performers_name(name: str, number: int) -> str:
 
 
 def count_performers(path: Path) -> int:
-    """Return how many takes a file holds; 1 if it is no readable BVH. Most need only a glance."""
+    """Return how many takes a file holds; 1 if it is no readable BVH. Most need only the header."""
     if path.suffix.lower() != ".bvh":
         return 1
     try:

@@ -57,7 +57,7 @@ def _read_frames(
         if not whole.all():
             starts = np.cumsum(counts[rows]) - counts[rows]
             has_number = np.logical_or.reduceat(~np.isnan(values), starts)
-            rows = rows[whole | has_number]  # any other line is a remark
+            rows = rows[whole | has_number]  # any other line is a comment
             values = values[np.repeat(counts == width, counts)]
         if filled + len(values) > len(table):
             table = np.resize(table, 2 * filled + len(values))
