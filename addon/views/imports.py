@@ -43,8 +43,10 @@ def look(scene: Scene) -> None:
     _Last.under_way = _import_under_way(scene)
 
 
-def forget() -> None:
-    _Last.newest = _Last.under_way = None
+def restart() -> None:
+    """Call this when a file has loaded. Blender's compiled FBX importer causes no update first."""
+    _Last.newest = max((action.session_uid for action in bpy.data.actions), default=0)
+    _Last.under_way = None
 
 
 def _import_under_way(scene: Scene) -> Import | None:

@@ -93,7 +93,7 @@ def _after_undo(*_: object) -> None:
 
 def _after_load(*_: object) -> None:
     freshness.forget()
-    imports.forget()
+    imports.restart()
     _Seen.marks.clear()
 
 

@@ -152,7 +152,7 @@ def test_a_scene_rate_from_one_import_is_not_taken_for_the_next_takes(rig, scene
     scenes.forget_the_import()
     scene.render.fps, scene.render.fps_base = 120, 0.999996
     assert scenes.read(rig).take.fps == 120
-    assert scenes.read(scenes.sample_rig()).take.fps is None
+    assert scenes.read(scenes.sample_rig()).take.fps == 30
 
 
 def test_an_index_past_the_last_segment(segmented):

@@ -60,6 +60,21 @@ def test_each_imported_file_keeps_its_own_rate(scene, kind, tmp_path):
         assert (take.fps, take.fps_certainty) == (fps, "stated")
 
 
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="The compiled importer came with 4.5")
+def test_the_compiled_fbx_importer_gives_its_rate_as_the_first_thing_done_in_a_file(
+    scene, tmp_path
+):
+    scenes.import_bvh(WALK[30])
+    scene.render.fps, scene.frame_end, path = 30, 60, str(tmp_path / "walk.fbx")
+    bpy.ops.export_scene.fbx(filepath=path)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.wm.fbx_import("EXEC_DEFAULT", True, filepath=path)
+    bpy.context.view_layer.update()
+    bpy.context.scene.render.fps = 24
+    take = scenes.read(bpy.data.objects["sample"]).take
+    assert (take.fps, take.fps_certainty) == (30, "stated")
+
+
 def test_the_last_bvh_file_serves_an_import_made_before_takecut_was_on(tmp_path):
     path = scenes.write_bvh(tmp_path / "walk.bvh", WALK[120])
     bpy.ops.import_anim.bvh("EXEC_DEFAULT", True, filepath=str(path))

@@ -62,7 +62,8 @@ def cut_evenly(rig, pieces, frames):
 
 def assert_round_trips(rig, folder, kinds=("glb", "fbx", "bvh"), **options):
     """Every clip comes back once, with its name, its length and the take's joint positions."""
-    bones = [bone.name for bone in rig.pose.bones if bone.bone.use_deform]
+    # FBX's leaf bones become End Sites in BVH.
+    bones = [b.name for b in rig.data.bones if b.use_deform and not b.name.endswith("_end")]
     columns = [rig.pose.bones.find(name) for name in bones]
     wanted = {action.name: expected(rig, action)[:, columns] for action in clips(rig)}
     rate, tolerance = clips(rig)[0].takecut_clip.rate, 1e-3 * height(rig)
