@@ -19,7 +19,7 @@ from tests import working_tree
 
 FPS = 30
 TAKE_SECONDS = (20, 300)
-LIBRARIES = ((3, 20), (30, 60))
+LIBRARIES = ((3, 20), (30, 30))
 """How many takes, of how many seconds."""
 
 
@@ -82,6 +82,7 @@ def library():
         at_once, made = cpu(export), cpu(bpy.ops.takecut.make_clips, all_takes=True)
         again, clips = cpu(export, overwrite=True), listing.listed(bpy.context)
         one = cpu(bpy.ops.takecut.set_clips, clip=clips[0].name, root_motion="in-place")
+        redraw = cpu(listing.listed, bpy.context)
         own = len(list(working_tree.module("addon.clips.watching").clip_tracks(bpy.context.object)))
         options = {"use_selection": True, "export_animation_mode": "ACTIONS"}
         theirs = cpu(bpy.ops.export_scene.gltf, filepath=str(folder / "own.glb"), **options)
@@ -90,6 +91,7 @@ def library():
         show(f"{size}: Make Clips", made, "Import and Segment", imported)
         show(f"{size}: Export after Make Clips", again, *baseline)
         show(f"{size}: a choice for one clip", one, "Make Clips", made)
+        print(f"{size}: listing the clips for a redraw {1000 * redraw:.1f} ms")
 
 
 def command():

@@ -53,7 +53,7 @@ class TakecutClip(PropertyGroup):
     made_name: StringProperty(description="The name that it was given")
     recipe: StringProperty(description="What was asked for, as JSON")
     origin: StringProperty(description="Changes with its segment's cuts, name and keys")
-    share: StringProperty(description="A checksum of all that was planned for its take")
+    share: StringProperty(description="A checksum of its take's share of the set")
     is_mirrored: BoolProperty(description="It is cut from the take's mirror image")
     is_ticked: BoolProperty(
         name="Tick", description="Tick several clips to set them all at once", options=set()

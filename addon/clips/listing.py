@@ -24,7 +24,7 @@ def playing(context: Context) -> Action | None:
     return watched(armature) if armature else None
 
 
-def picked(context: Context) -> list[Action]:
-    """Return the ticked clips, or else the one that plays."""
-    ticked = [action for action in listed(context) if action.takecut_clip.is_ticked]
+def picked(context: Context, clips: list[Action] | None = None) -> list[Action]:
+    """Return the ticked ones among the `listed` clips, or else the one that plays."""
+    ticked = [action for action in clips or listed(context) if action.takecut_clip.is_ticked]
     return ticked or list(filter(None, [playing(context)]))

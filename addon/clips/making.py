@@ -2,13 +2,13 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 import bpy
 from bpy.types import Action, Scene
 
-from ...core.clips import Clip, Selection, facts_of, foot_plants, packed
+from ...core.clips import Clip, Selection, facts_of, foot_plants
 from ...core.values import TakecutError, index_at
 from ..blender import versions
 from ..blender.jobs import Status, Steps
@@ -59,23 +59,37 @@ def remake_clips(texts: Iterable[str], changed: Sequence[Segmented], scene: Scen
 
     The other takes' clips are made again only where they differ, as when their loop is renamed.
     """
-    every, touched, sets = scene_takes(scene, changed), {take.source for take in changed}, {}
+    every, touched = scene_takes(scene, changed), {take.source for take in changed}
     with Planner(scene) as planner:
+        sets = {}
         for text in texts:
-            recipe = Recipe.parse(text)
-            members = recipe.members(every)
-            old = {t.source: _made_with(text, library.replaceable(t.source)) for t in members}
-            selections = yield from planner.select(members, recipe.request, _names_but(old), True)
-            stale = [
-                take
-                for take in members
-                if take.source in touched or _is_stale(take.source, text, selections)
-            ]
-            for source in selections:
-                selections[source] = _but_others(selections[source], source, text)
-            sets[text] = yield from _drafts(planner, stale, recipe.request, selections, old)
+            sets[text] = yield from _redrafts(planner, text, every, touched)
     for text, drafts in sets.items():
         _commit(drafts, Recipe.parse(text))
+
+
+def _redrafts(
+    planner: Planner, text: str, every: Sequence[Segmented], touched: Set[TakeSource]
+) -> Steps[list[_Draft]]:
+    """Looking for edits in a clip is slow, so that is done only in the takes to be made again.
+
+    An edited clip keeps its name, which may change the plan and so which takes those are.
+    """
+    recipe = Recipe.parse(text)
+    members = recipe.members(every)
+    old = {take.source: _made_with(text, library.clips_of(take.source)) for take in members}
+    unchecked, checked = touched & old.keys(), set[TakeSource]()
+    while True:
+        old |= {source: _made_with(text, library.replaceable(source)) for source in unchecked}
+        checked |= unchecked
+        selections = yield from planner.select(members, recipe.request, _names_but(old), True)
+        stale = {one for one in old if one in touched or _is_stale(one, text, selections)}
+        if not (unchecked := stale - checked):
+            break
+    for source in stale & selections.keys():
+        selections[source] = _but_others(selections[source], source, text)
+    takes = [take for take in members if take.source in stale]
+    return (yield from _drafts(planner, takes, recipe.request, selections, old))
 
 
 def _within(actions: list[Action], take: Segmented, chosen: Sequence[int]) -> list[Action]:
@@ -99,7 +113,12 @@ def _names_but(old: Mapping[TakeSource, list[Action]]) -> set[str]:
 
 
 def _signature(selection: Selection | None) -> str:
-    return str(zlib.crc32(packed(selection.named if selection else ()).encode()))
+    """Return a text that changes with all that a choice in another take can change in a share."""
+    clips = [
+        (clip.name, clip.span, loop and (loop.name, zlib.crc32(loop.poses.rotations.tobytes())))
+        for clip, _, loop in (selection.named if selection else ())
+    ]
+    return str(zlib.crc32(repr(clips).encode()))
 
 
 def _is_stale(source: TakeSource, text: str, selections: Mapping[TakeSource, Selection]) -> bool:

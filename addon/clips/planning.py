@@ -61,6 +61,7 @@ class Planner(ExitStack):
         super().__init__()
         self.scene, self._export, self._share = scene, export, share
         self.surveys: dict[TakeSource, Survey] = {}
+        self._fresh: dict[object, list[Survey]] = {}
         self._takes: dict[TakeSource, ClipTake] = {}
         self._characters: dict[TakeSource, Character] = {}
 
@@ -129,8 +130,9 @@ class Planner(ExitStack):
             return None
         # Until a guessed capture rate is confirmed, clips play as fast as the take does now.
         step = scene_fps(self.scene) / abs(take.clock.step) / rate if found.fps_guessed else None
-        box = [] if self._export else _surveyed(take.revision, request, step, in_set)
-        if not (remembered and box):
+        key = take.revision, request, step, in_set
+        box = self._fresh.setdefault((take.source, key), []) if self._export else _surveyed(*key)
+        if not (box and (remembered or self._export)):
             source = self.rooted(take, request)[0].source
             box[:] = [survey_take(source, found, request.settings, chosen, step, in_set)]
         return box[0]

@@ -11,7 +11,7 @@ from ..views import framing, playhead
 def clip_tracks(armature: Object) -> Iterator[tuple[NlaTrack, Action]]:
     """Yield the clips that are on an armature's tracks, of whichever take. It parses nothing."""
     for track in armature.animation_data.nla_tracks if armature.animation_data else ():
-        action = track.strips[0].action if len(track.strips) == 1 else None
+        action = strips[0].action if len(strips := track.strips) == 1 else None
         if action and action.takecut_clip.version:
             yield track, action
 

@@ -59,7 +59,7 @@ class TAKECUT_UL_clips(UIList):
         )
         tick = "CHECKBOX_HLT" if item.takecut_clip.is_ticked else "CHECKBOX_DEHLT"
         title.prop(item.takecut_clip, "is_ticked", text="", icon=tick, emboss=False)
-        about.active, about.scale_y = False, 0.8
+        about.scale_y = 0.8
         about.label(text=figures(item, context), icon="BLANK1", translate=False)
 
     def draw_filter(self, context: Context, layout: UILayout) -> None:
@@ -100,7 +100,7 @@ def draw(layout: UILayout, context: Context) -> None:
     column.enabled = bpy.ops.takecut.play_clip.poll()
     state, rows = context.window_manager.takecut_clip_list, max(min(len(clips), _ROWS), 2)
     column.template_list("TAKECUT_UL_clips", "", bpy.data, "actions", state, "index", rows=rows)
-    picked = listing.picked(context)
+    picked = listing.picked(context, clips)
     if not picked:
         column.label(text=f"Clips: {len(clips)}. Click one to play it", icon="INFO")
         return

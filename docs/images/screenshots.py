@@ -39,14 +39,14 @@ def pose_for(name, crop):
     yield from driver.until(lambda: not note.exists())
 
 
-def look_at(rig):
+def look_at(rig, yaw=0.5):
     view = driver.area("VIEW_3D").spaces.active
     driver.show_regions(driver.area("VIEW_3D"), toolbar=False, tool_header=False)
     view.overlay.show_cursor = False
     view.overlay.show_object_origins = view.overlay.show_relationship_lines = False
     hips = rig.matrix_world @ rig.pose.bones[0].head
     view.region_3d.view_location, view.region_3d.view_distance = hips, 4.2
-    view.region_3d.view_rotation = Euler((1.38, 0, 0.5)).to_quaternion()
+    view.region_3d.view_rotation = Euler((1.38, 0, yaw)).to_quaternion()
 
 
 def pictures():
@@ -105,7 +105,7 @@ def clips_picture(hands):
     for label in ("library", "take", "segments", "classes", "find", "clips", "output", "advanced"):
         panel = getattr(bpy.types, f"TAKECUT_PT_view_3d_{label}")
         bpy.utils.unregister_class(panel)
-        if label in ("library", "clips"):  # No script can open or close a panel.
+        if label == "clips":  # No script can open or close a panel.
             panel.bl_idname, panel.bl_options = f"TAKECUT_PT_open_{label}", set()
             bpy.utils.register_class(panel)
     call(bpy.ops.takecut.make_clips, all_takes=True)
@@ -113,7 +113,7 @@ def clips_picture(hands):
     walk = next(clip.name for clip in clips if clip.name.endswith("_walk_01_loop"))
     call(bpy.ops.takecut.play_clip, clip=walk, editor="VIEW_3D")
     call(bpy.ops.screen.animation_cancel, editor="VIEW_3D")
-    look_at(window.view_layer.objects.active)
+    look_at(window.view_layer.objects.active, yaw=1.1)
     yield from hands.hover("VIEW_3D")
     yield from pose_for("clips", "1000x752+600+26")
 

@@ -100,6 +100,18 @@ def test_a_loop_is_overruled_and_reset(rigs):
     assert names(rigs) == SET and not any(scenes.stored(rig).corrections.clips for rig in rigs)
 
 
+def test_another_takes_start_follows_its_loop_and_its_edited_clip_stays(rigs):
+    (other,) = shoot({"day 4": [("idle", 0.6), ("walk", 2.8), ("idle", 0.6)]})
+    takecut.segment()
+    takecut.make_clips(all_takes=True)
+    edited = next(clip for clip in clips(other) if WALK in clip.takecut_clip.facts)
+    edited["note"], name, count = "mine", edited.name, len(clips(other))
+    for new_name in ("stroll", "amble"):
+        takecut.rename_clips(clip=names(rigs)[0], name=new_name)
+        assert f'"{new_name}"' in action(f"{name}_2").takecut_clip.facts
+        assert edited.name == name and len(clips(other)) == count + 1
+
+
 def test_an_edited_clip_is_kept_and_hides_no_other(rigs, tmp_path):
     edited = action(JUMP)
     edited.name = "mine"
