@@ -17,6 +17,7 @@ from .values.curve import Curve
 from .values.draft import Constraints
 from .values.errors import TakecutError
 from .values.progress import Progress
+from .values.segment import UNLABELLED
 from .values.segmentation import Segmentation
 from .values.settings import Settings
 from .values.take import Take
@@ -123,6 +124,8 @@ def _is_same_take(take: Prepared, result: Segmentation) -> bool:
     theirs = result.curves.get(name) if name != "pose" else None  # Its axes differ between runs.
     frames = ours.source_frames
     shared = (frames >= result.start) & (frames < result.end)
+    for gap in (action for action in result.actions if action.label == UNLABELLED):
+        shared &= (frames < gap.start) | (frames >= gap.end)  # It may never have been read.
     if theirs is None or theirs.values.shape[1] != ours.values.shape[1] or shared.sum() < 2:
         return result.take == take.name
     a = ours.values[shared]

@@ -6,7 +6,16 @@ from itertools import groupby
 
 from ..values.clip_choice import ClipChoice
 from ..values.corrections import holding
-from ..values.segment import HOLD, Kind, Segment, Segments, index_at, overlapping, overwritten
+from ..values.segment import (
+    HOLD,
+    UNLABELLED,
+    Kind,
+    Segment,
+    Segments,
+    index_at,
+    overlapping,
+    overwritten,
+)
 from ..values.segmentation import Segmentation
 from .loops import Loop
 from .ready_loops import ready_loop
@@ -56,7 +65,9 @@ def pieces_of(
 
     def is_wanted(frame: float) -> bool:
         index = index_at(found.segments, frame)
-        left_out = found.corrected.excludes(found.segments[index]) or found.joins.is_frozen(frame)
+        segment = found.segments[index]
+        left_out = found.corrected.excludes(segment) or segment.label == UNLABELLED
+        left_out = left_out or found.joins.is_frozen(frame)
         return not left_out and (settings.which != "chosen" or index in chosen)
 
     if settings.is_automatic:

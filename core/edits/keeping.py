@@ -107,7 +107,10 @@ def _spliced(part: Segmentation, rest: Segmentation) -> Segmentation:
             row(inside.actions, outside.actions), row(inside.moves, outside.moves)
         )
     actions, moves = row(part.actions, rest.actions), row(part.moves, rest.moves)
-    curves, joins = rest.curves or part.curves, rest.joins if rest.joins.cuts else part.joins
+    curves, joins = dict(rest.curves or part.curves), rest.joins if rest.joins.cuts else part.joins
+    for name in {"limbs", "series"} & curves.keys() & part.curves.keys():  # alike in every run
+        if curves[name].values.shape[1] == part.curves[name].values.shape[1]:
+            curves[name] = curves[name].extended(part.curves[name])
     return replace(part, actions=actions, moves=moves, details=details, curves=curves, joins=joins)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats
 from ..values.errors import TakecutError
+from ..values.segment import HOLD
 from ..values.segmentation import Levels, Segmentation
 from ..values.settings import Level
 from .relabel import relabelled, split_by_name
@@ -75,12 +76,18 @@ class Vocabulary:
                 raise TakecutError(f"{segmentation.take}: a vocabulary needs a rig with four limbs")
             spaces.add(features.space)
             sides = _sides(segmentation)
+            # A CSV makes every row a correction, though most keep the name that Takecut gave.
+            details = segmentation.details.values()
+            automatic = {s.label for one in details for s in (*one.actions, *one.moves)}
             for level, found in features.classes().items():
                 typed = {named.label for named in getattr(segmentation.corrections, level).names}
                 for name, signature in found.items():
+                    if name not in typed and _has_moves_renamed(segmentation, name):
+                        continue  # It would compete with the name that the user chose.
                     if level in ("actions", segmentation.level) or name in typed:
+                        is_new = name in typed and name not in automatic
                         by_class[name, level].append(
-                            Example(name, level, signature, name in typed, sides[name])
+                            Example(name, level, signature, is_new, sides[name])
                         )
         if not by_class:
             raise TakecutError("there is no named class to make a vocabulary of")
@@ -147,6 +154,15 @@ class Vocabulary:
         signatures = [example.signature for example in self.examples]
         unit = units(self.space, signatures)
         return unit, embedded(signatures, unit)
+
+
+def _has_moves_renamed(segmentation: Segmentation, label: str) -> bool:
+    """Whether the user renamed all the moves that were named after this class of action."""
+    found, corrections = segmentation.details.get(segmentation.detail), segmentation.corrections
+    if found is None or any(move.label == label for move in segmentation.moves):
+        return False
+    namesakes = (move for move in found.moves if move.label == label)
+    return any(corrections.moves.name_of(move) not in (None, HOLD) for move in namesakes)
 
 
 def _sides(segmentation: Segmentation) -> dict[str, str]:

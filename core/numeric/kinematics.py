@@ -42,18 +42,18 @@ def matrix_to_euler(matrices: Floats, order: str = "XYZ") -> Floats:
 
 
 def continuous_euler(angles: Floats, order: str = "XYZ") -> Floats:
-    """Spell the rotations (frames, ..., 3) so that no angle jumps from one frame to the next."""
+    """Choose equivalent Euler angles (frames, ..., 3) that do not jump between frames."""
     middle = _euler_axes(order)[1]
     twins = angles + np.pi
     twins[..., middle] = np.pi - angles[..., middle]
-    # Each rotation has two spellings; change over wherever the other one is nearer.
+    # Each rotation has two sets of Euler angles; switch wherever the other one is nearer.
     stay, change = (np.einsum("...i->...", np.cos(x[1:] - angles[:-1])) for x in (angles, twins))
     changed = np.zeros(angles.shape[:-1], bool)
     changed[1:] = np.logical_xor.accumulate(change > stay)
-    spelled = np.where(changed[..., None], twins, angles)
-    turns = np.cumsum(np.rint(np.diff(spelled, axis=0) / (2 * np.pi)), axis=0)
-    spelled[1:] -= turns * (2 * np.pi)
-    return spelled
+    chosen = np.where(changed[..., None], twins, angles)
+    turns = np.cumsum(np.rint(np.diff(chosen, axis=0) / (2 * np.pi)), axis=0)
+    chosen[1:] -= turns * (2 * np.pi)
+    return chosen
 
 
 def _euler_axes(order: str) -> tuple[int, int, int, int]:

@@ -29,6 +29,18 @@ class Curve:
     def source_frames(self) -> Floats:
         return self.start + self.step * np.arange(len(self.values), dtype=np.float64)
 
+    def extended(self, other: "Curve") -> "Curve":
+        """Return this curve with the samples of `other` that lie before and after it."""
+        own, theirs = self.source_frames, other.source_frames
+        before, after = theirs < own[0], theirs > own[-1]
+        first = -int((own[0] - theirs[0]) / self.step) if before.any() else 0
+        count = int((theirs[-1] - own[0]) / self.step) + 1 if after.any() else len(own)
+        frames = self.start + self.step * np.arange(first, count)
+        known = np.concatenate([theirs[before], own, theirs[after]])
+        values = np.concatenate([other.values[before], self.values, other.values[after]])
+        columns = [np.interp(frames, known, column) for column in values.T]
+        return Curve(np.transpose(columns), float(frames[0]), self.step)
+
     def between(self, start: int, end: int) -> Floats:
         """Return the values within these source frames, and always at least one."""
         return self.values[self.span(start, end)]

@@ -10,7 +10,7 @@ HOLD = "hold"
 """The class of a move in which the body rests."""
 
 UNLABELLED = "unlabelled"
-"""The class of the frames that a file of labels leaves out."""
+"""The class of the frames that a file of labels, or two frame ranges, leave out."""
 
 
 class Kind(NamedTuple):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .corrections import Corrections, LevelCorrections
 from .errors import TakecutError
 from .joins import Joins
-from .segment import Segments, overwritten
+from .segment import UNLABELLED, Segments, overwritten
 from .settings import Level, Method
 
 if TYPE_CHECKING:
@@ -90,9 +90,10 @@ class Segmentation:
 
     @property
     def included(self) -> tuple[Segments, Segments]:
-        """The actions and the moves, less the frames that are excluded at either level."""
+        """The actions and the moves, less the frames that are unlabelled or excluded."""
         actions, moves = self.actions, self.moves
-        for out in (*self.corrections.actions.excluded, *self.corrections.moves.excluded):
+        gaps = [segment for segment in self.segments if segment.label == UNLABELLED]
+        for out in (*self.corrections.actions.excluded, *self.corrections.moves.excluded, *gaps):
             actions, moves = (overwritten(row, out.start, out.end) for row in (actions, moves))
         return actions, moves
 

@@ -9,6 +9,7 @@ import pytest
 
 import takecut
 from takecut import Cancelled, Kind, Take, TakecutError, edits
+from takecut.formats import follow_csv, to_csv
 from takecut.naming.classes import distinct
 from tests.core.samples import sample, segmented
 
@@ -133,3 +134,26 @@ def test_a_result_for_another_take_is_not_kept():
         takecut.segment(other, keep=corrected)
     renamed_and_trimmed = replace(take, name="new", values=take.values[:1500] * 100)
     assert 200 in takecut.segment(renamed_and_trimmed, keep=corrected).cuts
+
+
+def test_two_ranges_apart_make_one_result_whose_gap_is_left_out():
+    take, whole = sample()[0], segmented().motion_curve
+    first = edits.rename_class(takecut.segment(take, end_frame=700), "walk", "limp")
+    both = takecut.segment(take, start_frame=1600, keep=first)
+    for start, end in ((100, 600), (1700, 2500)):
+        assert both.motion_curve.between(start, end).mean(axis=0) == pytest.approx(
+            whole.between(start, end).mean(axis=0), abs=0.02
+        )
+    assert "unlabelled" not in takecut.Vocabulary.learn([both]).names
+    again = takecut.segment(take, keep=both)
+    assert "limp" in again.classes and "unlabelled" not in again.classes
+    assert again.included == (again.actions, again.moves)
+
+
+def test_a_vocabulary_from_a_csv_of_moves_renames_only_what_was_renamed():
+    moves = edits.with_level(segmented(), "moves")
+    corrected = follow_csv(moves, to_csv(moves).replace("jump", "hop"))
+    vocabulary = takecut.Vocabulary.learn([corrected])
+    assert {example.name for example in vocabulary.examples if example.typed} == {"hop"}
+    named = vocabulary.apply(segmented(1))
+    assert named.classes == tuple(name.replace("jump", "hop") for name in segmented(1).classes)

@@ -213,7 +213,8 @@ def test_rigify_gets_walks_sound_loops_and_a_clean_skeleton(tmp_path):
     assert [bone.name for bone in bones["root"].children] == ["DEF-spine"]
     assert bones["DEF-upper_arm.L"].parent.parent.name == "DEF-spine.003"
     for name in names:
-        heads = played(imported, bpy.data.actions[name], ["DEF-thigh.L", "DEF-thigh.R", *deforming])
+        [action] = (one for one in bpy.data.actions if name in one.name)  # 4.2 adds a suffix
+        heads = played(imported, action, ["DEF-thigh.L", "DEF-thigh.R", *deforming])
         assert np.abs(heads[-1] - heads[0]).max() < 1e-3
         assert np.abs(np.diff(heads, axis=0)).max() < 0.2
         left = (heads[:, 0] - heads[:, 1]).mean(axis=0)
