@@ -93,6 +93,7 @@ class Side:
         return float(stalls[0]) / 1000, float(stalls[1]) / 1000, 0
 
     def prepare(self, rows):
+        self.folder.mkdir(parents=True, exist_ok=True)
         minute = sample(self.folder.parent, 60)
         for name, flags in FLAGS.items():
             if name == "hour" or name in rows:

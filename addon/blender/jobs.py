@@ -26,11 +26,13 @@ class Status:
     Attributes:
         waiting: It has nothing to do on the main thread and holds on to no curve or bone, so the
             user may carry on working.
+        long_step_next: The window should be drawn first, so that no other work adds to that stall.
     """
 
     text: str
     done: float
     waiting: bool = False
+    long_step_next: bool = False
 
 
 Steps = Generator[Status, None, Result]

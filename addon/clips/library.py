@@ -1,11 +1,11 @@
 """Clips as actions: writing them, stashing them, and telling which may be replaced."""
 
 import json
+import os
 import zlib
 from array import array
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, IntVectorProperty, StringProperty
@@ -84,7 +84,7 @@ def cut_from(action: Action) -> str:
 def claim(source: TakeSource) -> str:
     """Give a take a key of its own if it has none, and return its `take_key`."""
     record = source.action.takecut_clip
-    record.key, record.owner = _key(source.action) or uuid4().hex, source.action.name
+    record.key, record.owner = _key(source.action) or os.urandom(16).hex(), source.action.name
     return take_key(source)
 
 

@@ -3,10 +3,10 @@
 The armature's scale, such as the 0.01 of an imported FBX, is applied to bones and meshes.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from uuid import uuid4
 
 import bpy
 import numpy as np
@@ -125,6 +125,6 @@ def _rename(copy: ID, name: str, among: bpy_prop_collection, temporary: Temporar
     """Engines bind clips by name, so a copy borrows the name that it needs."""
     holder = among.get((name, None))
     if holder and holder != copy:
-        temporary.set(holder, "name", uuid4().hex)
-        temporary.callback(setattr, copy, "name", uuid4().hex)
+        temporary.set(holder, "name", os.urandom(16).hex())
+        temporary.callback(setattr, copy, "name", os.urandom(16).hex())
     copy.name = name

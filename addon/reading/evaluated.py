@@ -22,9 +22,10 @@ def evaluated_positions(source: TakeSource, joints: Joints, action_frames: Float
     read = world_reader([(source.armature, name) for name in joints.owners])
     with playing(source) as seek:
         for number, frame in enumerate(action_frames.tolist()):
+            # To evaluate the first frame, Blender copies the whole action.
+            yield Status("Evaluating the rig", number / len(positions), long_step_next=not number)
             worlds = read(seek(frame))
             positions[number] = worlds[:, :3, 3] + lengths * worlds[:, :3, 1]
-            yield Status("Evaluating the rig", number / len(positions))
     return positions
 
 

@@ -10,7 +10,7 @@ from ...core.values import TakecutError
 from ..blender.jobs import Status, Steps
 from . import review
 
-_SLICE_SECONDS = 0.025
+_SLICE_SECONDS = 0.02
 _TICK_SECONDS = 0.01
 _REDRAW_SECONDS = 0.25
 
@@ -49,7 +49,10 @@ class Job:
         """Work for a slice of time. Raises StopIteration, with the job's report, at its end."""
         deadline = time.perf_counter() + _SLICE_SECONDS
         self.status = next(self.steps)
-        while not self.status.waiting and time.perf_counter() < deadline:
+        while (
+            not (self.status.waiting or self.status.long_step_next)
+            and time.perf_counter() < deadline
+        ):
             self.status = next(self.steps)
         if deadline > self.shown_at + _REDRAW_SECONDS:
             self.shown_at = deadline

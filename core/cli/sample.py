@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from .. import formats
-from ..edits import with_level
 from ..values.errors import TakecutError
 from .console import say
 from .flags import above_zero, add_overwrite, write_new
@@ -23,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> bool:
+    from ..edits import with_level
     from ..sample import sample_bvh
 
     if options.file.suffix.lower() != ".bvh":

@@ -2,9 +2,9 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING
 
 from .. import formats
@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> bool:
     if len(pairs) > 1:
         for pair, scores in zip(pairs, each, strict=True):
             say(f"{pair.take} {_shown(scores)}")
-    means = {name: fmean(scores[name] for scores in each) for name in each[0]}
+    means = {name: _mean(scores[name] for scores in each) for name in each[0]}
     say(_shown(_scores(pairs) if options.pooled else means))
     return True
 
@@ -116,9 +116,15 @@ def _scores(pairs: list[_Pair]) -> dict[str, float]:
         "precision": cuts.precision,
         "recall": cuts.recall,
         "f": cuts.f,
-        "iou": fmean(iou for p in pairs for iou in metrics.segment_iou(p.true, p.found)),
+        "iou": _mean(iou for p in pairs for iou in metrics.segment_iou(p.true, p.found)),
     }
 
 
 def _shown(scores: dict[str, float]) -> str:
     return json.dumps({name: round(value, 3) for name, value in scores.items()})
+
+
+def _mean(values: Iterable[float]) -> float:
+    """`statistics.fmean`, whose import would slow every start by a tenth."""
+    listed = list(values)
+    return sum(listed) / len(listed)
