@@ -1,6 +1,7 @@
 """Actions: stretches of a take in which pose and velocity keep one distribution."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -55,8 +56,9 @@ def find_actions(
         return dict(merge_by_detail(samples, runs, settle, settings, step))
 
     searches = list(in_order(search, STARTING_SECONDS, progress, None if motion.is_long else 1))
+    fit = cache(partial(_description_length, samples))
     best = {
-        detail: min((found[detail] for found in searches), key=partial(_cost, samples, detail))
+        detail: min((found[detail] for found in searches), key=partial(_cost, fit, detail))
         for detail in searches[0]
     }
     placed = {
@@ -72,9 +74,12 @@ def _even_runs(samples: int, length: float) -> Runs:
     return Runs(bounds, np.arange(len(bounds) - 1))
 
 
-def _cost(samples: Samples, detail: int, runs: Runs) -> float:
-    fit = float(description_length(samples.moments(runs.bounds, runs.classes)).sum())
-    return fit + class_cost(detail) * runs.count + CUT_COST * len(runs.classes)
+def _description_length(samples: Samples, runs: Runs) -> float:
+    return float(description_length(samples.moments(runs.bounds, runs.classes)).sum())
+
+
+def _cost(fit: Callable[[Runs], float], detail: int, runs: Runs) -> float:
+    return fit(runs) + class_cost(detail) * runs.count + CUT_COST * len(runs.classes)
 
 
 def _settled(samples: Samples, shortest: int, prior: Floats, runs: Runs) -> Runs:
@@ -121,6 +126,8 @@ def _placed(
 
     No action shrinks below `least` samples.
     """
+    if len(runs.classes) == 1:
+        return Tiling(np.array([0, motion.frames]), runs.classes, np.ones(1))
     moments = samples.moments(runs.bounds, runs.classes)
     bounds = runs.bounds.astype(float)
     spread = np.zeros(len(runs.classes))

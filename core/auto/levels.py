@@ -96,6 +96,8 @@ def following(motion: Motion, actions: Tiling, moves: Tiling) -> Tiling:
 
     A cut may stay in a hold. An action left without frames goes, and its neighbours may then join.
     """
+    if len(actions.classes) == 1:
+        return actions
     cuts, fixed = actions.bounds[:-1], motion.fixed_actions
     move = np.searchsorted(moves.bounds, cuts, side="right") - 1
     before, after = moves.bounds[move], moves.bounds[move + 1]

@@ -44,20 +44,27 @@ def name_classes(
         for motion, draft in zip(motions, drafts, strict=True)
     ]
     running = [running_cues(motion) for motion in motions]
-    results: list[dict[int, Levels]] = [{} for _ in drafts]
-    for detail, *guesses in zip(details, *guessed, strict=True):
+
+    def named(detail: int, guesses: Sequence[Guesses], splits: bool) -> list[Levels]:
         takes = []
         for motion, sums, draft, own in zip(motions, running, drafts, guesses, strict=True):
             actions, moves = draft.details[detail]
-            if split and detail >= 0:
+            if splits:
                 actions, moves = split_by_kind(actions, moves, own, motion.fixed_actions)
             moves = grouped(motion, sums, actions, moves, own)
             takes.append(_CutTake(motion, sums, actions, moves, own))
         classes = _named_classes(takes)
-        for result, take in zip(results, takes, strict=True):
-            result[detail] = Levels(
-                _segments(take.actions, classes), _segments(take.moves, classes)
-            )
+        return [Levels(_segments(t.actions, classes), _segments(t.moves, classes)) for t in takes]
+
+    results: list[dict[int, Levels]] = [{} for _ in drafts]
+    known: dict[object, list[Levels]] = {}  # In a short take, Detail often changes nothing.
+    for detail, *guesses in zip(details, *guessed, strict=True):
+        splits = split and detail >= 0
+        key = splits, *(tiling.contents for draft in drafts for tiling in draft.details[detail])
+        if key not in known:
+            known[key] = named(detail, guesses, splits)
+        for result, levels in zip(results, known[key], strict=True):
+            result[detail] = levels
     return results
 
 

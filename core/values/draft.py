@@ -49,6 +49,11 @@ class Tiling:
     classes: Ints
     confidence: Floats
 
+    @property
+    def contents(self) -> tuple[bytes, bytes, bytes]:
+        """What two equal tilings share, as a dictionary's key."""
+        return self.bounds.tobytes(), self.classes.tobytes(), self.confidence.tobytes()
+
     def joined(self) -> "Tiling":
         """Join neighbours of one class."""
         starts = run_starts(self.classes)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from ...values.errors import GIVE_RATE, TakecutError
 from ...values.take import check_size
@@ -43,8 +44,7 @@ class Header:
         return rate_of(self.frame_seconds)
 
 
-@dataclass(frozen=True)
-class _Statement:
+class _Statement(NamedTuple):
     line: int
     keyword: str
     rest: str
@@ -90,15 +90,21 @@ def _statements(file: TextIO) -> Iterator[_Statement]:
         line = file.readline(MAX_LINE_LENGTH)
         if not line:
             return
-        if not line.lstrip().startswith(("#", "//")):
-            for text in (_BRACE_BESIDE_NAME if _NAMING.search(line) else _BRACE).split(
-                line.strip()
-            ):
-                if match := _STATEMENT.match(text.strip()):
-                    yield _Statement(number, "".join(match[1].lower().split()), match[2], match[0])
+        for parts in _split(line):
+            yield _Statement(number, *parts)
         if len(line) == MAX_LINE_LENGTH:
             raise TakecutError(f"line {number} is past the limit of {MAX_LINE_LENGTH:,} characters")
     raise TakecutError(f"the hierarchy is past the limit of {MAX_LINES:,} lines")
+
+
+@lru_cache(maxsize=512)  # Most lines come again, in this file and in the next.
+def _split(line: str) -> list[tuple[str, str, str]]:
+    """Return the keyword, the rest and the whole text of each statement in a line."""
+    if line.lstrip().startswith(("#", "//")):
+        return []
+    texts = (_BRACE_BESIDE_NAME if _NAMING.search(line) else _BRACE).split(line.strip())
+    matches = filter(None, (_STATEMENT.match(text.strip()) for text in texts))
+    return [("".join(match[1].lower().split()), match[2], match[0]) for match in matches]
 
 
 def _hierarchy(statements: Iterator[_Statement]) -> tuple[Joint, ...]:

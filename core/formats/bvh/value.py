@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -44,8 +44,7 @@ class Joint:
     @property
     def order(self) -> str:
         """The Euler order as Blender spells it: the last channel turns first."""
-        axes = [channel[0] for channel in (*self.channels, *ROTATIONS) if channel in ROTATIONS]
-        return "".join(dict.fromkeys(axes))[::-1]
+        return _order(self.channels)
 
     @property
     def slides(self) -> bool:
@@ -54,6 +53,12 @@ class Joint:
     @property
     def turns(self) -> bool:
         return any(channel in ROTATIONS for channel in self.channels)
+
+
+@cache
+def _order(channels: tuple[str, ...]) -> str:
+    axes = [channel[0] for channel in (*channels, *ROTATIONS) if channel in ROTATIONS]
+    return "".join(dict.fromkeys(axes))[::-1]
 
 
 @dataclass(frozen=True, eq=False)
