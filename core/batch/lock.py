@@ -22,7 +22,7 @@ def locked(out: Path, waiting: Callable[[], None]) -> Iterator[None]:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():  # Closing any handle on the file would drop this process's lock.
             path.touch()
-    with closing(sqlite3.connect(path, _RETRY_SECONDS, isolation_level=None)) as lock:
+    with closing(sqlite3.connect(path, timeout=_RETRY_SECONDS, isolation_level=None)) as lock:
         while _is_held_by_another(lock):
             waiting()
         yield
