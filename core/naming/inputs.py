@@ -38,13 +38,17 @@ def span_inputs(limbs: Floats, rate: float, first: Ints, last: Ints) -> Floats:
     The moments are the `STEPS` inside the span, then those before it, then those after it.
     A moment outside the curve is all zeros.
     """
+    return inputs_at(sample_features(limbs, rate), rate, first, last)
+
+
+def inputs_at(features: Floats, rate: float, first: Ints, last: Ints) -> Floats:
+    """Return `span_inputs`, given the curve's `sample_features`."""
     reach = CONTEXT_SECONDS * rate
     inside = first[:, None] + (last - first - 1)[:, None] * np.linspace(0, 1, STEPS)
     moments = np.hstack([inside, first[:, None] - reach, last[:, None] - 1 + reach])
-    known = (moments >= 0) & (moments <= len(limbs) - 1)
-    before = moments.astype(np.int64).clip(0, len(limbs) - 2)
+    known = (moments >= 0) & (moments <= len(features) - 1)
+    before = moments.astype(np.int64).clip(0, len(features) - 2)
     share = (moments - before).astype(np.float32)[..., None]
-    features = _sample_features(limbs, rate)
     inputs = features[before]
     inputs += share * (features[before + 1] - inputs)
     inputs[..., 0] -= inputs[:, :1, 0].copy()  # the hips' height counts from the span's start
@@ -53,7 +57,7 @@ def span_inputs(limbs: Floats, rate: float, first: Ints, last: Ints) -> Floats:
     return np.asarray(inputs)
 
 
-def _sample_features(limbs: Floats, rate: float) -> Floats:
+def sample_features(limbs: Floats, rate: float) -> Floats:
     """Return (samples, features). Column 0 is the hips' height; column 1 is left for the length."""
     limbs = limbs.astype(np.float32)
     travel = limbs[:, len(STANDING) :] / np.float32(VELOCITY_SECONDS)

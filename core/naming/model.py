@@ -11,7 +11,7 @@ import numpy as np
 from ..numeric.arrays import Floats
 from ..numeric.threads import both
 from ..values.curve import Curve
-from .inputs import STEPS, mirrored, span_inputs
+from .inputs import STEPS, inputs_at, mirrored, sample_features
 
 WEIGHTS = Path(__file__).with_name("model.npz")
 
@@ -79,12 +79,14 @@ class Model:
         samples = [limbs.span(start, end) for start, end in spans]
         first = np.array([span.start for span in samples], dtype=np.int64)
         last = np.array([span.stop for span in samples], dtype=np.int64).clip(max=len(limbs.values))
+        rate = fps / limbs.step
 
         def hidden_of(values: Floats) -> Floats:
-            inputs = span_inputs(values, fps / limbs.step, first, last)
-            hidden = np.empty((len(inputs), len(self.arrays["span.bias"])))
-            for at in range(0, len(inputs), _BATCH):
-                hidden[at : at + _BATCH] = self._hidden(inputs[at : at + _BATCH])
+            features = sample_features(values, rate)
+            hidden = np.empty((len(samples), len(self.arrays["span.bias"])))
+            for at in range(0, len(samples), _BATCH):
+                some = slice(at, at + _BATCH)
+                hidden[some] = self._hidden(inputs_at(features, rate, first[some], last[some]))
             return hidden
 
         plain, flipped = both(

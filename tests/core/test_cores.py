@@ -14,6 +14,7 @@ from takecut.sample import sample_bvh
 def test_a_long_take_gives_the_same_bytes_on_any_number_of_cores(tmp_path, monkeypatch):
     path = tmp_path / "long.bvh"
     path.write_bytes(bvh_text(sample_bvh(3, fps=60, seconds=300)[0]).encode())
+    monkeypatch.setattr("takecut.formats.bvh.reader._LARGE_BYTES", 0)
     results = set()
     for count in ("1", "2", "7"):
         monkeypatch.setenv(LIMIT, count)

@@ -1,6 +1,8 @@
 """Reading a BVH file, and mending what is wrong with its rows."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -8,6 +10,7 @@ from typing import TextIO
 import numpy as np
 
 from ...numeric.arrays import Floats, Ints
+from ...numeric.threads import in_order
 from ...values.errors import TakecutError
 from ...values.progress import Progress, ignore
 from ...values.take import check_size
@@ -18,6 +21,8 @@ from .numbers import parse_lines
 from .value import Bvh
 
 _BLOCK = 1 << 18  # characters; small enough to stay in the processor's cache
+_LARGE_BYTES, _BLOCKS_AT_ONCE = 1 << 25, 32
+"""A larger file is parsed on every core, this many blocks at a time."""
 _LONGEST_ROW = 1 << 21
 _COMMA_BETWEEN_VALUES = re.compile(r"\.\d+,\s*-?\d+\.\d")  # as no decimal comma stands
 
@@ -48,10 +53,7 @@ def _read_frames(
     table, filled = np.empty(expected * width, np.float32), 0
     lengths, numbers = [], []
     line, frames, done = header.lines + 1, 0, 0
-    while text := file.read(_BLOCK) + file.readline(_LONGEST_ROW):
-        if "," in text and _COMMA_BETWEEN_VALUES.search(text):
-            text = text.replace(",", " ")
-        values, counts = parse_lines(text)
+    for characters, values, counts in _parsed_blocks(file, size):
         rows = np.flatnonzero(counts)
         whole = counts[rows] == width
         if not whole.all():
@@ -65,13 +67,26 @@ def _read_frames(
         filled += len(values)
         lengths.append(counts[rows])
         numbers.append(line + rows)
-        line, frames, done = line + len(counts), frames + len(rows), done + len(text)
+        line, frames, done = line + len(counts), frames + len(rows), done + characters
         check_size(frames, len(header.joints))
         progress(min(done / max(size, 1), 1))
     if frames == 0:
         raise TakecutError("has no frames")
     whole_rows = table[:filled].reshape(-1, width)
     return _mend(whole_rows, np.concatenate(lengths), np.concatenate(numbers))
+
+
+def _parsed_blocks(file: TextIO, size: int) -> Iterator[tuple[int, Floats, Ints]]:
+    """Yield the length of each block of whole lines, and what `parse_lines` makes of it."""
+
+    def parse(text: str, _: Progress) -> tuple[int, Floats, Ints]:
+        if "," in text and _COMMA_BETWEEN_VALUES.search(text):
+            text = text.replace(",", " ")
+        return len(text), *parse_lines(text)
+
+    blocks = iter(lambda: file.read(_BLOCK) + file.readline(_LONGEST_ROW), "")
+    while texts := list(islice(blocks, _BLOCKS_AT_ONCE if size > _LARGE_BYTES else 1)):
+        yield from in_order(parse, texts, ignore)
 
 
 def _mend(whole_rows: Floats, lengths: Ints, lines: Ints) -> tuple[Floats, list[str]]:
