@@ -2,8 +2,7 @@
 
     TAKECUT_DATA=... python benchmarks/whole_moves.py [shoots] [gestures] [amid_motion] [left_out]
 
-The shipped networks have learnt from `shoots`. For `left_out`, first run
-`python -m training.cutting --folds out/cutting`.
+The networks have learnt from `shoots`, so `left_out` is the fairer figure.
 """
 
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from unittest.mock import patch
 
 import numpy as np
 from labelled import move_ious, show, takes, truth
-from measure import ROOT, chosen
+from measure import chosen
 
 import takecut
 from takecut import Segment, Segmentation, Take
@@ -94,10 +93,10 @@ def amid_motion(segment: Segmenter = takecut.segment):
 
 
 def left_out():
-    """Cut each CMU trial with networks that never saw its subject."""
+    """Cut each CMU trial with only the network that never saw its subject."""
 
     def segment(take: Take) -> Segmentation:
-        networks = read_networks(ROOT / "out" / "cutting" / f"{fold_of(take.name)}.npz")
+        networks = [read_networks()[fold_of(take.name)]]
         with patch("takecut.auto.moves.read_networks", lambda: networks):
             return takecut.segment(take)
 

@@ -108,9 +108,10 @@ def following(motion: Motion, actions: Tiling, moves: Tiling) -> Tiling:
     starts = np.where(
         stays, cuts, np.where(cuts - before <= LEAD_IN * (after - before), before, after)
     )
-    starts = np.minimum.accumulate(np.where(stays, starts, np.maximum.accumulate(starts))[::-1])[
-        ::-1
-    ]
+    # No cut passes one that stays.
+    earliest = np.maximum.accumulate(np.where(stays, cuts, 0))
+    latest = np.minimum.accumulate(np.where(stays, cuts, motion.frames)[::-1])[::-1]
+    starts = starts.clip(earliest, latest)
     kept = np.flatnonzero(np.diff(starts, append=actions.bounds[-1]) > 0)
     rejoined = (np.diff(kept) > 1) & (np.diff(actions.classes[kept]) == 0)
     kept = kept[np.append(True, ~rejoined | np.isin(starts[kept[1:]], fixed.cuts))]

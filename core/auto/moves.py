@@ -8,7 +8,7 @@ import numpy as np
 from ..motion.features import Motion
 from ..numeric.arrays import Floats, Ints
 from ..numeric.smoothing import smoothed
-from ..values.draft import HOLD_CLASS, ONE_OFF_CLASS, Constraints, Tiling
+from ..values.draft import HOLD_CLASS, ONE_OFF_CLASS, Tiling
 from .cycles import Cycles
 from .measures import LONGEST, RATE, Moments
 from .search import SHORTEST, Spans, agreement, best_tiling, chances, hold_scores
@@ -39,27 +39,20 @@ def find_moves(
     `scores` are from `span_scores`, and are changed in place.
     A move's confidence is its chance of being right. A hold has that of the move before it.
     """
-    matches, cycle_frames = np.zeros_like(scores.moves), np.full(len(moments), -1)
-    for run in runs:
-        bounds = moments.at(run.bounds)
-        fits = np.diff(bounds) <= LONGEST
-        matches[bounds[:-1][fits], np.diff(bounds)[fits]] = run.matches[fits]
-        cycle_frames[bounds] = run.bounds
-    changes = np.bincount(moments.at(actions.bounds[1:-1]), actions.confidence[1:], len(moments))
-    spread = ACTION_SECONDS * RATE
-    draw = smoothed(changes.astype(float), spread) * (ACTION_NATS * spread * np.sqrt(2 * np.pi))
-    scores.moves[:] += (
-        CYCLE_NATS * (1 if motion.whole_body else NO_LIMBS_FACTOR) * matches + draw[:, None]
-    )
+    matches, cycle_frames = _cycles(moments, runs)
+    draw = _draw_of_actions(moments, actions)
+    scores.moves[:] += CYCLE_NATS * (1 if motion.whole_body else NO_LIMBS_FACTOR) * matches
+    scores.moves[:] += draw[:, None]
     scores.holds[0] += draw
 
     # A few channels say more of the actions than of the moves, so in a series the moves give way.
-    lead = motion.fixed_actions.cuts if motion.body else actions.bounds[1:-1].tolist()
-    cuts = sorted({*motion.fixed_moves.cuts, *lead})
-    pieces = []
-    for start, end in pairwise((0, *cuts, motion.frames)):
+    leading = motion.fixed_actions.cuts if motion.body else actions.bounds[1:-1].tolist()
+    wholes, pieces = set(motion.fixed_moves.wholes), []
+    for start, end in pairwise(sorted({0, *motion.fixed_moves.cuts, *leading, motion.frames})):
         first, last = moments.at(np.array([start, end]))
         places, classes, sure = _best(scores.between(first, last), matches[first : last + 1])
+        if (start, end) in wholes and len(places) > 1:
+            places, classes, sure = _one_move()
         frames = np.rint((first + places) * moments.step).astype(np.int64)
         cycled = classes == CYCLE_CLASS
         exact = cycle_frames[first + np.rint(places).astype(np.int64)]
@@ -67,14 +60,36 @@ def find_moves(
         pieces.append((np.append(start, frames[1:].clip(start, end - 1)), classes, sure))
     starts, classes, confidence = map(np.concatenate, zip(*pieces, strict=True))
     starts, kept = np.unique(starts, return_index=True)
-    found = Tiling(np.append(starts, motion.frames), classes[kept], confidence[kept])
-    return found.constrained(Constraints((), motion.fixed_moves.wholes))
+    return Tiling(np.append(starts, motion.frames), classes[kept], confidence[kept])
+
+
+def _cycles(moments: Moments, runs: Sequence[Cycles]) -> tuple[Floats, Ints]:
+    """Return each span's match as a cycle, or 0; and by moment a cycle's exact bound, or -1."""
+    matches = np.zeros((len(moments), LONGEST + 1), dtype=np.float32)
+    frames = np.full(len(moments), -1)
+    for run in runs:
+        bounds = moments.at(run.bounds)
+        fits = np.diff(bounds) <= LONGEST
+        matches[bounds[:-1][fits], np.diff(bounds)[fits]] = run.matches[fits]
+        frames[bounds] = run.bounds
+    return matches, frames
+
+
+def _draw_of_actions(moments: Moments, actions: Tiling) -> Floats:
+    """Return (moments,): the nats that a cut earns by lying near a change of action."""
+    changes, spread = np.zeros(len(moments)), ACTION_SECONDS * RATE
+    changes[moments.at(actions.bounds[1:-1])] = actions.confidence[1:]
+    return np.asarray(smoothed(changes, spread) * ACTION_NATS * spread * np.sqrt(2 * np.pi))
+
+
+def _one_move() -> tuple[Floats, Ints, Floats]:
+    return np.zeros(1), np.array([ONE_OFF_CLASS]), np.ones(1)
 
 
 def _best(scores: Spans, matches: Floats) -> tuple[Floats, Ints, Floats]:
     """Return each segment's start, to a fraction of a moment, its class, and its confidence."""
     if len(matches) <= SHORTEST:
-        return np.zeros(1), np.array([ONE_OFF_CLASS]), np.ones(1)
+        return _one_move()
     likely = chances(scores)[0]
     right = agreement(likely.moves)
     gains = right + np.float32(CYCLE_GAIN) * matches - np.float32(MOVE_COST)
@@ -86,8 +101,5 @@ def _best(scores: Spans, matches: Floats) -> tuple[Floats, Ints, Floats]:
     sure[held] = np.append(1, sure[:-1])[held]
     cut_chances = likely.moves.sum(axis=1) + likely.holds[0]
     before, at, after = cut_chances.take(bounds[:-1] + np.c_[-1:2], mode="clip")
-    return (
-        bounds[:-1] + ((after - before) / (before + at + after + 1e-6)).clip(-0.49, 0.49),
-        classes,
-        sure,
-    )
+    shifts = (after - before) / (before + at + after + 1e-6)
+    return bounds[:-1] + shifts.clip(-0.49, 0.49), classes, sure

@@ -41,9 +41,9 @@ Network = Mapping[str, Floats]
 
 
 @cache
-def read_networks(path: Path = WEIGHTS) -> Sequence[Network]:
-    """Return the networks in a file, which differ in their random draws alone."""
-    with np.load(path, allow_pickle=False) as file:
+def read_networks() -> Sequence[Network]:
+    """Return the networks that come with Takecut. Each learnt from two thirds of the performers."""
+    with np.load(WEIGHTS, allow_pickle=False) as file:
         arrays = {name: array.astype(np.float32) for name, array in file.items()}
     return [dict(zip(arrays, own, strict=True)) for own in zip(*arrays.values(), strict=True)]
 

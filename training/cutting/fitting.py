@@ -23,7 +23,7 @@ from .examples import BUSY, CYCLES, MOVE, OTHER, Example, Mark, Material
 from .scenes import Stage
 from .variation import body_speed, excerpt, recaptured, retimed
 
-CHANNELS = 32
+CHANNELS, STEPS = 32, 4000
 SHARES = (0.57, 0.34, 0.09)
 """Of labelled takes, made-up scenes, and takes that repeat or never rest."""
 LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 6e-3, 0.05, 0.05
@@ -90,13 +90,12 @@ def _allow(mark: Mark, speed: Floats, allowed: Bools, moving: Bools) -> None:
     moving[inside] = speed[inside] > _FASTEST_HOLD[mark.kind]
 
 
-def fit(material: Material, count: int, steps: int, seed: int) -> list[Network]:
-    """Train `count` networks, each on its own draws from one pool of lessons."""
+def fit(material: Material, seed: int, steps: int = STEPS) -> Network:
+    """Train one network. The same material and seed give the same weights."""
     random, stage = np.random.default_rng(seed), Stage(material)
     torch.manual_seed(seed)
-    networks = [random_network() for _ in range(count)]
-    weights = [array for network in networks for array in network.values()]
-    optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY)
+    network = random_network()
+    optimiser = torch.optim.AdamW(network.values(), betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, steps, pct_start=0.1, cycle_momentum=False
     )
@@ -113,13 +112,12 @@ def fit(material: Material, count: int, steps: int, seed: int) -> list[Network]:
     for _ in range(steps):
         pool = [*pool[1 - _POOL :], lesson(random.choice(3, p=SHARES))]
         optimiser.zero_grad()
-        for network in networks:
-            lessons = [pool[index] for index in random.integers(len(pool), size=_BATCH)]
-            _objective(random, network, lessons).backward()
-            torch.nn.utils.clip_grad_norm_(network.values(), 2)
+        lessons = [pool[index] for index in random.integers(len(pool), size=_BATCH)]
+        _objective(random, network, lessons).backward()
+        torch.nn.utils.clip_grad_norm_(network.values(), 2)
         optimiser.step()
         schedule.step()
-    return [as_arrays(network) for network in networks]
+    return as_arrays(network)
 
 
 def random_network() -> dict[str, Tensor]:
