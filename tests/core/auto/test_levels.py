@@ -105,3 +105,11 @@ def test_actions_follow_the_moves_and_fixed_cuts_stay(seed, move_cuts, action_cu
 
     for start, end in pairwise(levels.lengthened(motion, moves, 2).bounds):
         assert end - start >= 20 or {start, end} <= {0, *fixed.cuts, 300}
+
+
+def test_a_repeat_that_is_out_of_step_keeps_the_class_of_the_others():
+    take, truth = sample(0, (("squat", 15.4),), fps=FPS)
+    last = truth.moves[-1].start
+    slowed = np.arange(last, take.frames - 1, 0.6).round().astype(int)
+    found = takecut.segment(replace(take, values=take.values[np.r_[:last, slowed]]))
+    assert [move.label for move in found.moves if move.label != HOLD] == ["squat"] * 7
