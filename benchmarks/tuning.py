@@ -16,10 +16,10 @@ from labelled import action_scores, show, takes
 
 import takecut
 from takecut import Segmentation
-from takecut.auto import actions, rests
+from takecut.auto import actions, levels, moves, rests
 from takecut.grouping import features, gaussians, merging
 
-MODULES = (actions, features, gaussians, merging, rests)
+MODULES = (actions, features, gaussians, levels, merging, moves, rests)
 ACTION_CONSTANTS = {
     "CLASS_COST": (11.5, 13, 16, 18),
     "STARTING_SECONDS": ((1.7, 2.3), (2.0, 3.0)),
@@ -29,6 +29,8 @@ ACTION_CONSTANTS = {
     "DIMENSIONS": (12, 20),
     "VELOCITY_WEIGHT": (0.35, 0.7),
     "REST_WEIGHT": (2, 7),
+    "ACTION_NATS": (4, 8),
+    "LEAD_IN": (0.5, 0.8),
 }
 Scorer = Callable[[Path, Segmentation], list[float]]
 

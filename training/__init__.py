@@ -1,1 +1,1 @@
-"""Rebuilds the model that names moves: `python -m training`. Users need none of this."""
+"""Rebuilds the model that names moves, and in `cutting` the one that cuts them."""

@@ -21,18 +21,18 @@ from takecut.preparing import Input, prepare
 from takecut.values.progress import ignore
 from takecut.values.settings import Settings
 
+from ..examples import subject_of
+
 MOVE, OTHER, BUSY, CYCLES = "move", "other", "busy", "cycles"
 """One whole move; anything; brisk motion in short moves; cycles of one period, at any phase."""
 
 FOLDS = 3
 _SHOOTS_FOLDS = (
     (1, 13, 69, 77, 79, 88, 111, 115, 118),
-    (62, 74, 106, 114, 144),
+    (62, 74, 114, 141, 144),
     (2, 15, 18, 90, 113, 137),
 )
 """The subjects of `shoots`, in groups with about as many moves each."""
-_SAME_SUBJECT = {64: 63, 73: 70, 123: 70, 84: 74, 139: 77, 102: 78, 122: 83, 117: 85, 121: 90}
-_SAME_SUBJECT |= {105: 91, 103: 93, 141: 106, 34: 33, 61: 60} | dict.fromkeys(range(19, 24), 18)
 
 _WALKS = r"(slow |normal )?walk$"
 _CYCLIC = r"(run|jog|run/jog|marching|hop on \w+ foot)$|.*(jumping jacks \(|ward dribble)"
@@ -87,8 +87,7 @@ class Material:
 
 def fold_of(take: str) -> int:
     """All of one performer's takes, under whichever subject number, share a fold."""
-    number = int(take.split("_")[0])
-    subject = _SAME_SUBJECT.get(number, number)
+    subject = subject_of(take)
     return next((i for i, own in enumerate(_SHOOTS_FOLDS) if subject in own), subject % FOLDS)
 
 
