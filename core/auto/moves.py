@@ -16,12 +16,15 @@ from .search import SHORTEST, Spans, agreement, best_tiling, chances, hold_score
 CYCLE_CLASS = 0
 """A move that is one of its action's cycles."""
 
-CYCLE_NATS, ACTION_NATS = 2.5, 6.0
-"""Added to the score of a perfect cycle, and of a cut where the action surely changes."""
-NO_LIMBS_FACTOR = 4
-"""The network sees less of a table or a few bones than of a whole body, so cycles count more."""
-ACTION_SECONDS = 0.5
-"""How far from such a change the cut may lie, as a deviation."""
+MOVE_NATS = 1.5
+"""Taken from every move's score: on performers that they never saw, the networks cut too often."""
+CYCLE_NATS = 5.0
+"""Added for a perfect cycle of one second. A slower one earns less, since it has rests to show
+where it starts..."""
+NO_LIMBS_CYCLE_NATS = 10.0
+"""...except in a table or a few bones, of which the networks see less."""
+ACTION_NATS, ACTION_SECONDS = 6.0, 0.5
+"""Added for a cut where the action surely changes, and how far off it may lie, as a deviation."""
 MOVE_COST = 0.4
 """A move is worth making if it is more likely than this to be right..."""
 CYCLE_GAIN = 0.3
@@ -41,8 +44,11 @@ def find_moves(
     """
     matches, cycle_frames = _cycles(moments, runs)
     draw = _draw_of_actions(moments, actions)
-    scores.moves[:] += CYCLE_NATS * (1 if motion.whole_body else NO_LIMBS_FACTOR) * matches
-    scores.moves[:] += draw[:, None]
+    seconds = np.arange(LONGEST + 1).clip(1) / RATE
+    scores.moves[:] += matches * (
+        CYCLE_NATS / seconds**2 if motion.whole_body else NO_LIMBS_CYCLE_NATS
+    )
+    scores.moves[:] += draw[:, None] - MOVE_NATS
     scores.holds[0] += draw
 
     # A few channels say more of the actions than of the moves, so in a series the moves give way.
@@ -78,7 +84,7 @@ def _cycles(moments: Moments, runs: Sequence[Cycles]) -> tuple[Floats, Ints]:
 def _draw_of_actions(moments: Moments, actions: Tiling) -> Floats:
     """Return (moments,): the nats that a cut earns by lying near a change of action."""
     changes, spread = np.zeros(len(moments)), ACTION_SECONDS * RATE
-    changes[moments.at(actions.bounds[1:-1])] = actions.confidence[1:]
+    changes[moments.at(actions.bounds[1:-1])] = actions.confidence[1:] ** 4  # only the surest
     return np.asarray(smoothed(changes, spread) * ACTION_NATS * spread * np.sqrt(2 * np.pi))
 
 
