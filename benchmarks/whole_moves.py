@@ -92,15 +92,15 @@ def amid_motion(segment: Segmenter = takecut.segment):
     yield ("free-moves: IoU", np.concatenate(ious).mean())
 
 
+def unseen(take: Take) -> Segmentation:
+    """Cut a CMU trial with only the network that never saw its subject."""
+    networks = [read_networks()[fold_of(take.name)]]
+    with patch("takecut.auto.method.read_networks", lambda: networks):
+        return takecut.segment(take)
+
+
 def left_out():
-    """Cut each CMU trial with only the network that never saw its subject."""
-
-    def segment(take: Take) -> Segmentation:
-        networks = [read_networks()[fold_of(take.name)]]
-        with patch("takecut.auto.moves.read_networks", lambda: networks):
-            return takecut.segment(take)
-
-    for title, *figures in (*shoots(segment), *amid_motion(segment)):
+    for title, *figures in (*shoots(unseen), *amid_motion(unseen)):
         yield (f"subjects left out, {title}", *figures)
 
 

@@ -30,6 +30,8 @@ MOVE_COST = 0.4
 CYCLE_GAIN = 0.3
 """...and a cycle is worth this much more, so that of two close readings the repeats' own wins."""
 
+_MODESTY = 3
+"""The networks are too sure of performers that they never saw, so chances go to this power."""
 _HOLD_GAIN = 0.05
 """For each step that is held as it should be, beside 1 for a move that is right."""
 
@@ -103,7 +105,7 @@ def _best(scores: Spans, matches: Floats) -> tuple[Floats, Ints, Floats]:
     bounds, held = best_tiling(Spans(gains, hold_scores(0, 0, _HOLD_GAIN * (likely.held() - 0.5))))
     spans = bounds[:-1], np.diff(bounds).clip(max=LONGEST)
     classes = np.select([held, matches[spans] > 0], [HOLD_CLASS, CYCLE_CLASS], ONE_OFF_CLASS)
-    sure = right[spans].clip(max=1)
+    sure = right[spans].clip(max=1) ** _MODESTY
     sure[held] = np.append(1, sure[:-1])[held]
     cut_chances = likely.moves.sum(axis=1) + likely.holds[0]
     before, at, after = cut_chances.take(bounds[:-1] + np.c_[-1:2], mode="clip")

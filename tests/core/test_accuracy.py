@@ -19,21 +19,21 @@ VOCABULARY = "vocabulary of four, on {}: known right, unknown named".format
 
 LIMITS = {
     accuracy.labels: {
-        "actions: Hamming, ARI, F 1 s, F 0.5 s": most(0.075) + least(0.86, 0.92, 0.80),
+        "actions: Hamming, ARI, F 1 s, F 0.5 s": most(0.075) + least(0.86, 0.93, 0.82),
         "actions-other-rig: Hamming, ARI, F 1 s, F 0.5 s": most(0.055) + least(0.89, 0.96, 0.85),
         "four-channel: Hamming, ARI, F 1 s, F 0.5 s": most(0.09) + least(0.86, 0.94, 0.77),
-        "actions, only those also on the other rig": most(0.055) + least(0.89, 0.96, 0.85),
+        "actions, only those also on the other rig": most(0.055) + least(0.89, 0.95, 0.82),
         "names: precision, recall": least(0.92, 0.94),
         "cycles: share right, phase spread": least(0.93) + most(0.03),
-        "moves: IoU": least(0.66),
-        "moves-kinect: IoU": least(0.54),
+        "moves: IoU": least(0.65),
+        "moves-kinect: IoU": least(0.51),
     },
     accuracy.single_activities: {
         "labelled actions that, segmented alone, stay one action": least(0.95),
     },
     accuracy.confidence: {
         "confidence of wrong action cuts: AUC": least(0.80),
-        "flagged as doubtful: of wrong, of right": least(0.42) + most(0.18),
+        "flagged as doubtful: of wrong, of right": least(0.39) + most(0.18),
     },
     accuracy.invariance: {
         "scaled, turned, moved, Z up, unnamed: cuts within 0.1 s": least(0.99),
