@@ -17,7 +17,7 @@ from ..values.settings import DETAILS
 
 _STEPS_A_MOVE = dict(zip(DETAILS, (8, 4, 2, 2, 2, 1, 1), strict=True))
 _SHORTEST_ACTION_SECONDS, _SLIVER_SECONDS = 1.5, 0.3
-_CONFIDENCE = 0.9
+_ACTION_CONFIDENCE, _MOVE_CONFIDENCE = 0.9, 0.7
 _MOSTLY = 0.6
 
 _Class = tuple[int, Kind | None]
@@ -62,7 +62,7 @@ def gait_actions(motion: Motion, actions: Tiling) -> Tiling:
     ]
     starts = np.union1d(run_starts(classes), np.array(restarts, dtype=np.int64))
     renumbered = np.unique(classes[starts], return_inverse=True)[1]
-    return _tiling(actions, starts, renumbered)
+    return _tiling(actions, starts, renumbered, _ACTION_CONFIDENCE)
 
 
 def _parts(
@@ -121,7 +121,7 @@ def gait_moves(
         more = more[motion.fixed_moves.allow(more)]
         cuts = np.union1d(cuts, _clear_of(more, cuts, shortest or _SLIVER_SECONDS * motion.fps))
     middles = (cuts[:-1] + cuts[1:]) // 2
-    return _tiling(moves, cuts[:-1], classes[middles])
+    return _tiling(moves, cuts[:-1], classes[middles], _MOVE_CONFIDENCE)
 
 
 def _at_least(moves: list[GaitMove], frames: float) -> list[GaitMove]:
@@ -141,8 +141,8 @@ def _clear_of(cuts: Ints, others: Ints, frames: float) -> Ints:
     return cuts.compress(np.minimum(others[after] - cuts, cuts - others[after - 1]) >= frames)
 
 
-def _tiling(old: Tiling, starts: Ints, classes: Ints) -> Tiling:
+def _tiling(old: Tiling, starts: Ints, classes: Ints, sure: float) -> Tiling:
     """Keep the confidence of the cuts that were there already."""
     at = np.searchsorted(old.bounds[:-1], starts).clip(max=len(old.classes) - 1)
-    confidence = np.where(old.bounds[at] == starts, old.confidence[at], _CONFIDENCE)
+    confidence = np.where(old.bounds[at] == starts, old.confidence[at], sure)
     return Tiling(np.append(starts, old.bounds[-1]), classes, confidence)

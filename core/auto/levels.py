@@ -103,8 +103,11 @@ def following(motion: Motion, actions: Tiling, moves: Tiling) -> Tiling:
     before, after = moves.bounds[move], moves.bounds[move + 1]
     clear = np.minimum(cuts - before, after - cuts) >= _BRIEF_HOLD_SECONDS * motion.fps
     stays = (clear & (moves.classes[move] == HOLD_CLASS)) | np.isin(cuts, fixed.cuts)
-    for bout in motion.locomotion.bouts:  # where the feet have placed the cut already
-        stays |= (cuts >= bout[0].start) & (cuts <= bout[-1].end)
+    for bout in motion.locomotion.bouts:  # there the feet place the cuts, so none enters or leaves
+        first, last = bout[0].start, bout[-1].end
+        stays |= (cuts >= first) & (cuts <= last)
+        after = np.where(cuts < first, after.clip(max=first), after)
+        before = np.where(cuts > last, before.clip(last), before)
     starts = np.where(
         stays, cuts, np.where(cuts - before <= LEAD_IN * (after - before), before, after)
     )

@@ -53,7 +53,7 @@ def _key_poses(motion: Motion, moves: Tiling) -> Floats:
     """Return (moves, poses, components), evenly spaced in each move."""
     shares = (np.arange(_KEY_POSES) + 0.5) / _KEY_POSES
     frames = moves.bounds[:-1, None] + np.diff(moves.bounds)[:, None] * shares
-    return motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)]
+    return np.asarray(motion.pose[(frames / motion.step).astype(int).clip(max=motion.samples - 1)])
 
 
 def _with_cycles(motion: Motion, actions: Tiling, moves: Tiling, poses: Floats) -> Tiling:
