@@ -19,10 +19,10 @@ VOCABULARY = "vocabulary of four, on {}: known right, unknown named".format
 
 LIMITS = {
     accuracy.labels: {
-        "actions: Hamming, ARI, F 1 s, F 0.5 s": most(0.075) + least(0.86, 0.93, 0.82),
+        "actions: Hamming, ARI, F 1 s, F 0.5 s": most(0.075) + least(0.86, 0.93, 0.84),
         "actions-other-rig: Hamming, ARI, F 1 s, F 0.5 s": most(0.055) + least(0.89, 0.96, 0.85),
         "four-channel: Hamming, ARI, F 1 s, F 0.5 s": most(0.09) + least(0.86, 0.94, 0.77),
-        "actions, only those also on the other rig": most(0.055) + least(0.89, 0.95, 0.82),
+        "actions, only those also on the other rig": most(0.055) + least(0.89, 0.95, 0.85),
         "names: precision, recall": least(0.92, 0.94),
         "cycles: share right, phase spread": least(0.93) + most(0.03),
         "moves: IoU": least(0.65),
