@@ -74,19 +74,28 @@ def mirror():
         show(f"mirror, {seconds} s: both sides of every clip", both, "Make Clips of one", plain)
 
 
+def blenders_gltf_export():
+    """Return its seconds for a frame, in a file that holds one take's clips and nothing else."""
+    folder, _ = shoot(1, 20)
+    cpu(bpy.ops.takecut.make_clips)
+    cpu(bpy.ops.takecut.clear)
+    bpy.data.actions.remove(bpy.context.object.animation_data.action)
+    frames = sum(action.frame_range[1] + 1 for action in bpy.data.actions)
+    return cpu(bpy.ops.export_scene.gltf, filepath=str(folder / "own.glb")) / frames
+
+
 def library():
     listing = working_tree.module("addon.clips.listing")
+    per_frame = blenders_gltf_export()
     for takes, seconds in LIBRARIES:
         (folder, imported), size = shoot(takes, seconds), f"{takes} takes of {seconds} s"
         export = partial(bpy.ops.takecut.export_clips, directory=str(folder), all_takes=True)
         at_once, made = cpu(export), cpu(bpy.ops.takecut.make_clips, all_takes=True)
         again, clips = cpu(export, overwrite=True), listing.listed(bpy.context)
+        frames = sum(clip.frame_range[1] + 1 for clip in clips)
         one = cpu(bpy.ops.takecut.set_clips, clip=clips[0].name, root_motion="in-place")
         redraw = cpu(listing.listed, bpy.context)
-        own = len(list(working_tree.module("addon.clips.watching").clip_tracks(bpy.context.object)))
-        options = {"use_selection": True, "export_animation_mode": "ACTIONS"}
-        theirs = cpu(bpy.ops.export_scene.gltf, filepath=str(folder / "own.glb"), **options)
-        baseline = "Blender's glTF export, scaled up", theirs * len(clips) / own
+        baseline = "Blender's glTF export, scaled up", per_frame * frames
         show(f"{size}: Export, {len(clips)} clips", at_once, *baseline)
         show(f"{size}: Make Clips", made, "Import and Segment", imported)
         show(f"{size}: Export after Make Clips", again, *baseline)

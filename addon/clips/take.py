@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
+from itertools import islice
 
 import bpy
 import numpy as np
@@ -20,6 +21,8 @@ from ..reading.keys import Keys, read_keys, span_checksums
 from ..reading.table import Table
 from ..state import rest
 from ..state.store import Segmented
+
+_CLIPS_AT_ONCE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +105,12 @@ class ClipTake:
         tables = {clip: table.at(clip.frames[clip.order]) for clip in clips}
         copied = {c for c in clips if is_plain(c, settings) and not source.has_spike(c.frames)}
         changed = [clip for clip in clips if self.baked or clip not in copied]
-        for clip, poses in shape(source, changed, settings):
-            columns |= self._write(tables[clip], poses)
+        shaped = shape(source, changed, settings)
+        if self.baked:
+            while some := dict(islice(shaped, _CLIPS_AT_ONCE)):
+                columns |= self._write_baked(self.baked, some, tables)
+        else:
+            columns = columns.union(*(table.write(tables[clip], poses) for clip, poses in shaped))
         mutes = self._mutes()
         resting = table.resting & {table.channels[column] for column in columns}
         if self.baked:  # A layer may have posed any bone.
@@ -114,15 +121,20 @@ class ClipTake:
         curves = [self._curves(values, kept, stepped, mutes) for values in tables.values()]
         return curves, resting | {(path, 0) for path in mutes}
 
-    def _write(self, values: Floats, poses: Poses) -> set[int]:
-        table = self._table
-        if not self.baked:
-            return table.write(values, poses)
+    def _write_baked(
+        self, baked: BakedRig, shaped: Mapping[Clip, Poses], tables: Mapping[Clip, Floats]
+    ) -> set[int]:
+        """Convert the clips end to end: numpy's calls cost more than a short clip's frames."""
+        table, parts = self._table, (vars(poses).values() for poses in shaped.values())
+        own = baked.own_poses(Poses(*map(np.concatenate, zip(*parts, strict=True))))
         opening, still = table.rows(slice(1)), table.columns(of_object=True)
-        own = self.baked.own_poses(poses)
         own.put((slice(None), 0), _first_joint(table.poses(opening)))
-        values[:, still] = opening[:, still]
-        return table.write(values, own)
+        columns, end = set[int](), 0
+        for clip, poses in shaped.items():
+            start, end = end, end + len(poses)
+            tables[clip][:, still] = opening[:, still]
+            columns |= table.write(tables[clip], own.at(slice(start, end)))
+        return columns
 
     def _mutes(self) -> dict[str, str]:
         """Return the path and group of each constraint's switch that a baked clip turns off."""
