@@ -2,8 +2,8 @@
 
 TAKECUT_DATA=... python benchmarks/names.py [other_studios] [shoots] [plain_time] [cost]
 
-`shoots` and `plain_time` name each take with a model that never saw its subject. Those models are
-in out/folds after `python -m training`.
+`shoots` and `plain_time` cut and name each take with models that never saw its subject. The naming
+models are in out/folds after `python -m training`.
 """
 
 import csv
@@ -14,8 +14,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import whole_moves
 from labelled import Results, show, takes, truth
 from measure import DATA, ROOT, chosen
+from whole_moves import WAITING
 
 import takecut
 from takecut import Segment, Segmentation, Take
@@ -30,7 +32,6 @@ from takecut.values.settings import Settings
 from training.evaluation import fold_of
 from training.examples import subject_of
 
-WAITING = ("idle", "hold", "t-pose")
 _ALSO_RIGHT = {"jump": "hop"}
 _LEFT_OUT = r"human subject|nursery rhyme|vacation|pantomime|^unknown$|^$"
 
@@ -73,10 +74,10 @@ def by_kind(results: Results, suffix: str) -> dict[str, tuple[float, float]]:
 
 
 def unseen(take: Take) -> Segmentation:
-    """Segment a CMU trial, with the model that never saw its subject."""
+    """Segment a CMU trial, with a cutter and a naming model that never saw its subject."""
     model = Model.load(ROOT / "out" / "folds" / f"{fold_of(subject_of(take.name))}.npz")
     with patch("takecut.naming.recognition.shipped_model", lambda: model):
-        return takecut.segment(take)
+        return whole_moves.unseen(take)
 
 
 def other_studios():
