@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import clips, formats
+from .. import batch, clips, formats
 from ..clips import ClipSettings
 from ..formats.files import read_with, write_atomically
 from ..values.errors import GIVE_RATE, TakecutError
 from ..values.segmentation import Segmentation
-from .ledger import Ledger, Record, recipe_of
 from .plan import Export
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def clips_folder(out: Path, name: str) -> Path:
 
 def part_file(out: Path, segmentation: Segmentation) -> Path:
     """Return where a take keeps its part of a `Joint` file."""
-    return Ledger(out, segmentation.take).folder / "part.npz"
+    return batch.Ledger(out, segmentation.take).folder / "part.npz"
 
 
 def shares_of(
@@ -36,7 +35,7 @@ def shares_of(
     """Return for each packed survey its take's name, its share of the set, and a digest of it."""
     unpacked = list(map(clips.unpacked_survey, surveys))
     pairs = zip(unpacked, clips.select_clips(unpacked, settings), strict=True)
-    return [(survey.take, one, recipe_of(clips.packed(one.named))) for survey, one in pairs]
+    return [(survey.take, one, batch.recipe_of(clips.packed(one.named))) for survey, one in pairs]
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def write_whole_list(out: Path, *, overwrite: bool) -> None:
         with suppress(TakecutError):  # somebody else's
             own = read_with(clips.list_entries, path)
             entries += [{**one, "file": f"{path.parent.name}/{one['file']}"} for one in own]
-    ledger = Ledger(out, ".clips")  # no take's name starts with a dot
+    ledger = batch.Ledger(out, ".clips")  # no take's name starts with a dot
     with ledger.staging() as staged:
         write_atomically(staged / _FOLDER / clips.LIST_NAME, clips.list_text(entries))
-        ledger.publish(staged, Record(), frozenset(), overwrite=overwrite)
+        ledger.publish(staged, batch.Record(), frozenset(), overwrite=overwrite)

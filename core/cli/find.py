@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import formats
-from ..batch.ledger import Ledger, digest_of
+from .. import batch, formats
 from ..batch.split import source_bvh
 from ..values.errors import TakecutError
 from ..values.segmentation import Segmentation
@@ -56,11 +55,11 @@ def run(options: argparse.Namespace) -> bool:
 def _write_clips(
     name: str, result: Segmentation, hits: "list[Hit]", options: argparse.Namespace
 ) -> None:
-    record = Ledger(options.results, name).record()
+    record = batch.Ledger(options.results, name).record()
     path = options.results / record.source
     if path.suffix.lower() != ".bvh":
         raise TakecutError(f"{name}: --clips needs a result that `segment` made from a BVH file")
-    if digest_of(path) != record.digest:
+    if batch.digest_of(path) != record.digest:
         raise TakecutError(f"{path.name} has changed since it was segmented: segment it again")
     bvh = source_bvh(path, result)
     for hit in hits:

@@ -4,9 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from .. import formats, segment
-from ..batch.ledger import real_path
-from ..batch.sources import takes_in
+from .. import batch, formats, segment
 from ..formats import SUFFIXES
 from ..formats.files import read_with
 from ..values.errors import TakecutError
@@ -39,7 +37,7 @@ def run(options: argparse.Namespace) -> bool:
     given = expanded(options.files)
     # If only label files were given, keep them, so that each gets its own error message.
     files = list(dict.fromkeys(f for path in given for f in _files(path))) or given
-    if real_path(options.out) in map(real_path, (*files, *given)):
+    if batch.real_path(options.out) in map(batch.real_path, (*files, *given)):
         raise TakecutError(f"{options.out} is an input; choose another --out")
     vocabulary = Vocabulary.learn([_labelled(file, options.fps) for file in files])
     write_new(options.out, formats.vocabulary_to_json(vocabulary), overwrite=options.overwrite)
@@ -56,7 +54,7 @@ def _files(path: Path) -> list[Path]:
         return [path]
     results = [file for file in sorted(path.glob("*.json")) if file.with_suffix(".csv").is_file()]
     files = results or [
-        take for take in takes_in(path, SUFFIXES) if formats.labels_of(take, "actions")
+        take for take in batch.takes_in(path, SUFFIXES) if formats.labels_of(take, "actions")
     ]
     if not files:
         raise TakecutError(f"{path} holds no results and no takes with labels")
