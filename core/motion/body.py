@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from ..numeric.arrays import Floats
+from ..numeric.threads import in_blocks
 from ..values.errors import TakecutError
 from ..values.take import Take
 from .skeleton import Limb, Pair, Skeleton
 from .up import find_up
 
 _POSES_MEASURED = 500
+_BLOCK_FRAMES = 4096
 _HEIGHT_IN_LEGS = 2.05
 _FOOT_IN_LEGS = 0.2
 _FORELEG = 0.8
@@ -143,10 +145,18 @@ def _upper_half(take: Take, poses: Floats, skeleton: Skeleton, arms: Pair) -> Bo
 
 
 def _trimmed(values: Floats, parents: tuple[int, ...], shares: Mapping[int, float]) -> Floats:
-    values = values.copy() if shares else values
-    for tip, share in shares.items():
-        values[:, tip] += (1 - share) * (values[:, parents[tip]] - values[:, tip])
-    return values
+    if not shares:
+        return values
+    trimmed = np.empty_like(values)
+
+    def fill(frames: slice) -> None:
+        block = trimmed[frames]
+        block[:] = values[frames]
+        for tip, share in shares.items():
+            block[:, tip] += (1 - share) * (block[:, parents[tip]] - block[:, tip])
+
+    in_blocks(fill, len(values), _BLOCK_FRAMES)
+    return trimmed
 
 
 def _midline(poses: Floats, pair: Pair) -> Floats:

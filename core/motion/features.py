@@ -82,8 +82,10 @@ class Motion:
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)
         take = body.trimmed(take)
-        path = _pose_path(take, body, chosen)
-        stride = _stride(take, body)
+        long = take.frames > _BLOCK_FRAMES
+        path, stride = both(
+            lambda: _pose_path(take, body, chosen), lambda: _stride(take, body), at_once=long
+        )
         travels = not bones or body.root in chosen
         _check_moves(np.ptp(path, axis=0).max() + travels * np.abs(stride).sum())
         rate = rate_for(take, path, stride, is_person=body.upright and not bones)
@@ -94,7 +96,7 @@ class Motion:
         locomotion, limbs = both(
             lambda: Locomotion.of(timed, body, joins.pieces(take.frames) if whole_body else []),
             lambda: limb_positions(take, body) if body.legs else path,
-            at_once=take.frames > _BLOCK_FRAMES,
+            at_once=long,
         )
         motion = cls(path, limbs, stride, fps, rate.guessed, body, whole_body, travels)
         return replace(motion, joins=joins, locomotion=locomotion, notes=rate.notes)
