@@ -46,11 +46,11 @@ def find_moves(
     """
     matches, cycle_frames = _cycles(moments, runs)
     draw = _draw_of_actions(moments, actions)
-    seconds = np.arange(LONGEST + 1).clip(1) / RATE
+    seconds = np.arange(LONGEST + 1).clip(1).astype(np.float32) / RATE
     scores.moves[:] += matches * (
         CYCLE_NATS / seconds**2 if motion.whole_body else NO_LIMBS_CYCLE_NATS
     )
-    scores.moves[:] += draw[:, None] - MOVE_NATS
+    scores.moves[:] += (draw[:, None] - MOVE_NATS).astype(np.float32)
     scores.holds[0] += draw
 
     # A few channels say more of the actions than of the moves, so in a series the moves give way.

@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from importlib import import_module
 from itertools import filterfalse
 
 from ..formats.files import read_with, write_atomically
 from ..formats.labels import follow_csv
 from ..formats.results import from_json, to_csv, to_json
 from ..motion.performers import one_performer
+from ..numeric.threads import both
 from ..pipeline import fit, segment_takes
 from ..preparing import Input, Prepared, prepare
 from ..report.entry import Entry, entry_of
@@ -23,6 +25,8 @@ from ..values.segmentation import Segmentation
 from ..values.settings import Settings
 from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
 from .plan import InputFile, Outcome, Plan, SetExport
+
+_LARGE_BYTES = 1 << 25
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,10 @@ class Job:
     def digest(self) -> str:
         if self.source.path.is_dir():
             raise TakecutError("there are no takes in this folder")
-        return digest_of(self.source.path)
+        path = self.source.path
+        if path.is_file() and path.stat().st_size > _LARGE_BYTES:  # Numba can load meanwhile.
+            return both(lambda: import_module("numba"), lambda: digest_of(path), at_once=True)[1]
+        return digest_of(path)
 
     @property
     def take_id(self) -> str:
