@@ -128,7 +128,7 @@ def constrained():
     add_skin()
     constrain()
     yield from click_to_markers()
-    yield from report_clicks("Click to markers", 3)
+    yield from report_clicks("Click to markers", 2)
 
 
 def redraw():

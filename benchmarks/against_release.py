@@ -5,7 +5,7 @@
 Each side has its own compiled kernels and bytecode, made before anything is timed. `--work` keeps
 them, and the takes, for the next run; the add-on is always built again. `corpus` needs
 TAKECUT_DATA. Short rows are medians, with the sides taking turns. Memory is that of the largest
-process. Needs Linux.
+process. All of `corpus` takes minutes, so it runs only if it is named. Needs Linux.
 """
 
 import argparse
@@ -98,7 +98,7 @@ class Side:
         for name, flags in FLAGS.items():
             if name == "hour" or name in rows:
                 self.segment(minute, *flags)
-        if "corpus" in rows:
+        if {"corpus", "corpus-third"} & set(rows):
             self.segment(*sorted(DATA.glob("corpus/*.bvh"))[::200], "--jobs", 1)
         if NEED_BLENDER & set(rows):
             shutil.rmtree(self.blender.profile, ignore_errors=True)
@@ -124,6 +124,7 @@ ROWS = {
         name: (1, lambda side, work, flags=flags: side.segment(sample(work, 3600), *flags))
         for name, flags in FLAGS.items()
     },
+    "corpus-third": (1, lambda side, _: side.segment(*sorted(DATA.glob("corpus/*.bvh"))[::3])),
     "corpus": (1, lambda side, _: side.segment(DATA / "corpus")),
     "import": (1, lambda side, work: side.import_and_segment(sample(work, 600))),
     "minute": (5, lambda side, work: side.segment(sample(work, 60))),
@@ -154,7 +155,8 @@ def main():
     parser.add_argument("--work", type=Path)
     parser.add_argument("--rows", nargs="+", choices=ROWS)
     given = parser.parse_args()
-    rows = given.rows or [name for name in ROWS if given.blender or name not in NEED_BLENDER]
+    left_out = {"corpus"} | (set() if given.blender else NEED_BLENDER)
+    rows = given.rows or [name for name in ROWS if name not in left_out]
     if NEED_BLENDER & set(rows) and not given.blender:
         parser.error("those rows need --blender")
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"):
