@@ -18,11 +18,13 @@ from ..values.segmentation import Segmentation
 from .relabel import relabelled
 from .signature import STYLE_SHARE, Points, Signature, Space, TakeFeatures, embedded, units
 
-LINK_DISTANCE, PEOPLES_LINK_DISTANCE = 0.32, 0.24
+LINK_DISTANCE, PEOPLES_LINK_DISTANCE = 0.32, 0.245
 """Groups of classes join while their members are, on average, closer than this."""
 
 _APART_WEIGHT = 5.0
 """Two groups that always occur side by side in a take count as this much farther apart."""
+_TELLING_SECONDS = 5.0
+"""A class that is shorter than this is weaker evidence of that."""
 _OTHER_KIND_FACTOR = 1.5
 """And classes named as different kinds, such as a jump and a squat, this much."""
 _GAITS = ("walk", "run", "sidestep", "turn")
@@ -112,10 +114,11 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
     limit = PEOPLES_LINK_DISTANCE if points.descriptions.any() else LINK_DISTANCE
     members = np.bincount(groups)
     present = np.zeros((len(firsts), pool[-1].take + 1), dtype=np.float32)
-    present[groups, [c.take for c in pool]] = 1
+    evidence = np.minimum(1, [c.seconds / _TELLING_SECONDS for c in pool])
+    np.maximum.at(present, (groups, [c.take for c in pool]), evidence**2)
     together = present @ present.T
     for _ in range(len(firsts) - (count or 1)):
-        takes = together.diagonal()
+        takes = np.count_nonzero(present, axis=1)
         costs = distances * (1 + _APART_WEIGHT * together / np.minimum.outer(takes, takes))
         kept, gone = divmod(int(costs.argmin()), len(costs))
         if count is None and costs[kept, gone] > limit:

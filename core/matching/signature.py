@@ -20,7 +20,7 @@ SAME_CLASS = 0.23
 
 MODEL_SHARE = 0.6
 """The model's weight in a distance between two people's motion: a geometric mean of two..."""
-SAME_DESCRIPTION = 0.25
+SAME_DESCRIPTION = 0.235
 """...in which the descriptions' cosine distance equals `SAME_CLASS` at this value."""
 STYLE_SHARE = 0.4
 """The model's weight where style must count: in linking, and between motions of no known kind."""

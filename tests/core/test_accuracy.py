@@ -1,6 +1,7 @@
 """Each figure of docs/accuracy.md, measured as its benchmark does it and held to a limit."""
 
 import accuracy
+import likeness
 import pytest
 
 from tests.real_data import needs
@@ -50,7 +51,7 @@ LIMITS = {
     },
     accuracy.across_takes: {
         "together, exercise takes: pooled Hamming": most(0.07),
-        "together, subject 86: pooled Hamming": most(0.13),
+        "together, subject 86: pooled Hamming": most(0.12),
         VOCABULARY("the fifth"): least(0.84) + most(0.03),
         VOCABULARY("the other rig"): least(0.83) + most(0.04),
     },
@@ -73,3 +74,9 @@ def check(rows, limits):
         if not limit[0] <= value <= limit[1]
     ]
     assert not misses
+
+
+@needs("named")
+def test_three_examples_name_other_performers_moves():
+    limits = {"a vocabulary of three examples a kind: right, wrong": least(0.80) + most(0.07)}
+    check(likeness.three_examples(), limits)
