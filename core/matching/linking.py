@@ -115,7 +115,7 @@ def _clusters(pool: list[_Class], count: int | None) -> Ints:
     members = np.bincount(groups)
     present = np.zeros((len(firsts), pool[-1].take + 1), dtype=np.float32)
     evidence = np.minimum(1, [c.seconds / _TELLING_SECONDS for c in pool])
-    np.maximum.at(present, (groups, [c.take for c in pool]), evidence**2)
+    np.maximum.at(present, (groups, np.array([c.take for c in pool])), evidence**2)
     together = present @ present.T
     for _ in range(len(firsts) - (count or 1)):
         takes = np.count_nonzero(present, axis=1)
