@@ -1,20 +1,19 @@
 """Up, heading, size, left and right: found from structure and motion, never from bone names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..numeric.arrays import Floats
-from ..numeric.threads import in_blocks
+from ..numeric.arrays import Floats, Ints
+from ..numeric.vectors import lengths
 from ..values.errors import TakecutError
 from ..values.take import Take
 from .skeleton import Limb, Pair, Skeleton
 from .up import find_up
 
 _POSES_MEASURED = 500
-_BLOCK_FRAMES = 4096
 _HEIGHT_IN_LEGS = 2.05
 _FOOT_IN_LEGS = 0.2
 _FORELEG = 0.8
@@ -64,12 +63,14 @@ class Body:
     @cached_property
     def axes(self) -> Floats:
         """(frames, 3, 3) whose columns are left, forward and up: `vectors @ axes` is body frame."""
-        up = np.broadcast_to(self.up, self.forward.shape)
-        return np.stack([np.cross(up, self.forward), self.forward, up], axis=2, dtype=np.float32)
+        axes = np.empty((len(self.forward), 3, 3), np.float32)
+        axes[..., 0], axes[..., 1] = -_turned_right(self.forward, self.up), self.forward
+        axes[..., 2] = self.up
+        return axes
 
-    def trimmed(self, take: Take) -> Take:
-        """Return the take with its `overlong` bones shortened."""
-        return replace(take, values=_trimmed(take.values, take.parents, self.overlong))
+    def positions(self, take: Take, frames: int | slice | Ints, joints: Ints) -> Floats:
+        """Return (..., joints, 3) from some frames of the take, with `overlong` bones shortened."""
+        return _trimmed(take.values[frames], joints, take.parents, self.overlong)
 
 
 def find_body(take: Take) -> Body:
@@ -86,7 +87,7 @@ def find_body(take: Take) -> Body:
     skeleton = Skeleton(take.parents, poses)
     if not skeleton.size:
         raise TakecutError("the skeleton has no bone of any length")
-    poses = _trimmed(poses, take.parents, skeleton.overlong)
+    poses = _trimmed(poses, np.arange(len(take.parents)), take.parents, skeleton.overlong)
     if skeleton.legs:
         return _on_legs(take, poses, skeleton, skeleton.legs)
     if skeleton.arms:
@@ -123,7 +124,7 @@ def _on_legs(take: Take, poses: Floats, skeleton: Skeleton, legs: Pair) -> Body:
         pair = skeleton.arms[0], skeleton.arms[1]
         first_is_left = bool(np.sum(_across(poses, pair) * leftward) >= 0)
         arms = {first_is_left: pair[0], not first_is_left: pair[1]}
-    forward = _unit(np.cross(_across(take.values, legs), up), np.roll(up, 1))
+    forward = _unit(_turned_right(_across(take.values, legs), up), np.roll(up, 1))
     stands = np.mean(trunk @ up > 0.7 * np.linalg.norm(trunk, axis=1)) > 0.1
     upright = bool(stands) or all(skeleton.length_of(a) < _FORELEG * size for a in skeleton.arms)
     limbs = legs, (arms.get(True), arms.get(False)), tuple(chest)
@@ -139,24 +140,27 @@ def _upper_half(take: Take, poses: Floats, skeleton: Skeleton, arms: Pair) -> Bo
     up = _nearest_axis((trunk + (shoulders - elbows) / 2).mean(axis=0) + stated)
     # Forearms and trunk mostly bend forward.
     arms = _left_first(poses, arms, up, wrists - elbows + trunk / 2)
-    forward = _unit(np.cross(_across(take.values, arms), up), np.roll(up, 1))
+    forward = _unit(_turned_right(_across(take.values, arms), up), np.roll(up, 1))
     limbs = None, arms, tuple(skeleton.chest)
     return Body(up, skeleton.root, size, forward, weights, skeleton.overlong, *limbs, upright=True)
 
 
-def _trimmed(values: Floats, parents: tuple[int, ...], shares: Mapping[int, float]) -> Floats:
-    if not shares:
-        return values
-    trimmed = np.empty_like(values)
+def _trimmed(
+    poses: Floats, joints: Ints, parents: tuple[int, ...], shares: Mapping[int, float]
+) -> Floats:
+    chosen = poses.take(joints, axis=-2)
+    if tips := [(place, j) for place, j in enumerate(joints.tolist()) if j in shares]:
+        excess = np.array([[1 - shares[tip]] * 3 for _, tip in tips], poses.dtype)
+        places, bases = [place for place, _ in tips], [parents[tip] for _, tip in tips]
+        ends = chosen.take(places, axis=-2)
+        chosen[..., places, :] = ends + excess * (poses.take(bases, axis=-2) - ends)
+    return chosen
 
-    def fill(frames: slice) -> None:
-        block = trimmed[frames]
-        block[:] = values[frames]
-        for tip, share in shares.items():
-            block[:, tip] += (1 - share) * (block[:, parents[tip]] - block[:, tip])
 
-    in_blocks(fill, len(values), _BLOCK_FRAMES)
-    return trimmed
+def _turned_right(vectors: Floats, up: Floats) -> Floats:
+    """Return `np.cross(vectors, up)`, several times as fast."""
+    x, y, z = up
+    return vectors @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
 
 
 def _midline(poses: Floats, pair: Pair) -> Floats:
@@ -187,8 +191,8 @@ def _nearest_axis(vector: Floats) -> Floats:
 
 
 def _unit(vectors: Floats, otherwise: Floats | float) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.where(lengths > 0, vectors / np.maximum(lengths, 1e-30), otherwise)
+    sizes = lengths(vectors)[..., None]
+    return np.where(sizes > 0, vectors / np.maximum(sizes, 1e-30), otherwise)
 
 
 def _weights(skeleton: Skeleton) -> Floats:

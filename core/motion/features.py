@@ -11,6 +11,7 @@ import numpy as np
 from ..numeric.arrays import Floats, Ints
 from ..numeric.components import principal_axes, weighed_alike
 from ..numeric.threads import both, in_blocks
+from ..numeric.vectors import lengths
 from ..values.curve import Curve
 from ..values.draft import Constraints
 from ..values.errors import GIVE_RATE, TakecutError
@@ -81,13 +82,12 @@ class Motion:
             series = (take.values[:, chosen] if bones else take.values).reshape(take.frames, -1)
             return cls(_series_path(series), series, np.empty((take.frames, 0)), take.fps)
         body = find_body(take)
-        take = body.trimmed(take)
         long = take.frames > _BLOCK_FRAMES
         path, stride = both(
             lambda: _pose_path(take, body, chosen), lambda: _stride(take, body), at_once=long
         )
         travels = not bones or body.root in chosen
-        _check_moves(np.ptp(path, axis=0).max() + travels * np.abs(stride).sum())
+        _check_moves(np.ptp(path) + travels * np.abs(stride).sum())
         rate = rate_for(take, path, stride, is_person=body.upright and not bones)
         fps = rate.fps
         stride = stride.clip(-_FASTEST / fps, _FASTEST / fps)
@@ -214,23 +214,22 @@ def _series_path(series: Floats) -> Floats:
 
 
 def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
-    joints, anchors, size = np.flatnonzero(body.weights), [body.root], body.size
-    weights = body.weights[joints]
+    joints, size = np.flatnonzero(body.weights), body.size
+    anchors, weights = np.full(len(joints), body.root), body.weights[joints]
     if chosen:
         # Each chosen chain is measured from where it hangs, and against its own size.
         tops: dict[int, int] = {}
         for joint in chosen:
             tops[joint] = tops.get(take.parents[joint], joint)
-        joints, anchors = np.array(chosen), list(tops.values())
+        joints, anchors = np.array(chosen), np.array(list(tops.values()))
         weights = (body.weights[joints] + 1e-6) / (body.weights[joints] + 1e-6).sum()
-        reach = weights @ np.linalg.norm(take.values[0, joints] - take.values[0, anchors], axis=1)
+        reach = weights @ lengths(body.positions(take, 0, joints) - take.values[0, anchors])
         size = 2 * float(reach) or size
     scale, axes = np.repeat(np.sqrt(weights) / size, 3).astype(np.float32), body.axes
 
     def poses(frames: slice) -> Floats:
-        block = take.values[frames]
-        local = block.take(joints, axis=1)
-        local -= block.take(np.broadcast_to(anchors, len(joints)), axis=1)
+        local = body.positions(take, frames, joints)
+        local -= take.values[frames].take(anchors, axis=1)
         local = local @ axes[frames]
         if not chosen:
             local[:, :, 2] -= local[:, :, 2].min(axis=1, keepdims=True)  # sitting lowers the body

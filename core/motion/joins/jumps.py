@@ -41,7 +41,7 @@ class Jumps(NamedTuple):
 
 def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     """Return the frames that are reached by a jump."""
-    changes = poses.differences(2)  # changes[i] is at frame i + 1
+    changes = poses.changes
     frames = np.arange(_REACH + 1, len(poses) - _REACH)
     entering = np.minimum(changes[frames - 2], changes[frames - 1])
     around = sum(changes[frames + offset] for offset in (-4, -3, 0, 1)) / 4
@@ -49,7 +49,7 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     if not len(frames):
         return Jumps([], [], [])
     window = frames[:, None] + np.arange(-_REACH - 1, _REACH + 1)
-    size, roughness = _jump(poses.points[window])
+    size, roughness = _jump(poses[window])
     least = np.maximum(roughness, _MOST_OF_A_STEP * poses.steps[frames]).clip(2 * _SMALLEST)
     faint = frames[size > least]
     abrupt = size > _SUDDEN / 4 * roughness
@@ -63,7 +63,7 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
     sudden = size > _SUDDEN * roughness
     sure = sudden & (size > _SURE_SIZE) & (bending | (hips > _TELEPORT))
     # A fish hardly bends. But no capture has several clean jumps of most of the body.
-    each, _ = _jump(poses.points[window].reshape(*window.shape, -1, 3))
+    each, _ = _jump(poses[window].reshape(*window.shape, -1, 3))
     most = (each > _SMALLEST * np.sqrt(poses.weights)) @ poses.weights > 1 - _BENDING_SHARE
     clean = most & (size > np.maximum(_SURE_SIZE / 2, _SUDDEN**2 / 2 * roughness))
     sure |= clean & (clean.sum() >= _SEVERAL)
@@ -91,9 +91,7 @@ def _jump(windows: Floats) -> tuple[Floats, Floats]:
 def _angles(take: Take, joints: Ints, frames: Ints) -> Floats:
     """Return (*frames.shape, joints): the chord between each bone's direction and its parent's."""
     parents = np.maximum(take.parents, 0)
-    chain = take.values[
-        frames[..., None, None], [joints, parents[joints], parents[parents[joints]]]
-    ]
+    chain = take.values[frames].take([joints, parents[joints], parents[parents[joints]]], axis=-2)
     bones = np.diff(chain, axis=-3)
     bones /= np.maximum(lengths(bones), 1e-20)[..., None]
     return lengths(bones[..., 0, :, :] - bones[..., 1, :, :])

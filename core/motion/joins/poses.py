@@ -22,13 +22,13 @@ class Poses:
     """World positions at the full capture rate, scaled so that distances are in leg lengths.
 
     Attributes:
-        points: (frames, joints * 3). A distance is the weighted root mean square over the joints.
         joints: The heaviest joints of the body.
         weights: Their shares, which sum to 1.
         size: The leg of a person as bulky as this body, which a snake or a cartoon also has.
     """
 
-    points: Floats
+    take: Take
+    body: Body
     joints: Ints
     weights: Floats
     size: float
@@ -40,34 +40,53 @@ class Poses:
         joints = np.argsort(-body.weights, kind="stable")[:_MOST_JOINTS]
         joints = joints[body.weights[joints] > 0]
         weights = body.weights[joints] / body.weights[joints].sum()
-        some = take.values[:: max(1, take.frames // 200), joints]
+        some = body.positions(take, slice(None, None, max(1, take.frames // 200)), joints)
         radii = np.sqrt(np.square(some - (weights @ some)[:, None]).sum(axis=2) @ weights)
         size = _LEG_IN_RADII * float(np.median(radii)) or body.size
-        scale = np.repeat(np.sqrt(weights) / size, 3).astype(np.float32)
-        points = np.empty((take.frames, len(scale)), take.values.dtype)
-
-        def fill(block: slice) -> None:
-            points[block] = take.values[block].take(joints, axis=1).reshape(-1, len(scale)) * scale
-
-        in_blocks(fill, take.frames, _BLOCK_FRAMES)
-        return cls(points, joints, weights, size, take.fps)
+        return cls(take, body, joints, weights, size, take.fps)
 
     def __len__(self) -> int:
-        return len(self.points)
+        return self.take.frames
+
+    def __getitem__(self, frames: int | slice | Ints) -> Floats:
+        """Return (..., joints * 3). A distance is the weighted root mean square over the joints.
+
+        The points are not stored, since they would take as much memory as the take.
+        """
+        positions = self.body.positions(self.take, frames, self.joints)
+        return np.asarray(positions.reshape(*positions.shape[:-2], len(self._scale)) * self._scale)
+
+    @cached_property
+    def _scale(self) -> Floats:
+        return np.repeat(np.sqrt(self.weights) / self.size, 3).astype(np.float32)
 
     @cached_property
     def steps(self) -> Floats:
         """(frames,) the distance from the frame before; 0 for the first."""
-        return np.append(0, self.differences(1))
+        return np.append(0, self._steps_and_changes[0])
 
-    def differences(self, order: int) -> Floats:
-        """Return (frames - order,) the lengths of the first or second differences."""
+    @property
+    def changes(self) -> Floats:
+        """(frames - 2,) the lengths of the second differences. Item i is at frame i + 1."""
+        return self._steps_and_changes[1]
 
-        def of(block: slice) -> Floats:
-            return lengths(np.diff(self.points[block.start : block.stop + order], order, axis=0))
+    @cached_property
+    def _steps_and_changes(self) -> list[Floats]:
+        return self.differences(2)
 
-        return np.concatenate(in_blocks(of, len(self), _BLOCK_FRAMES))
+    def differences(self, orders: int, stride: int = 1) -> list[Floats]:
+        """Return the lengths of the differences of each order from 1, at every `stride` frames."""
+
+        def of(block: slice) -> list[Floats]:
+            values, found = self[block.start * stride : (block.stop + orders) * stride : stride], []
+            for _ in range(orders):
+                values = values[1:] - values[:-1]
+                found.append(lengths(values[:_BLOCK_FRAMES]))
+            return found
+
+        blocks = in_blocks(of, len(range(0, len(self), stride)), _BLOCK_FRAMES)
+        return list(map(np.concatenate, zip(*blocks, strict=True)))
 
     def distances(self, frames: slice | Ints, frame: int) -> Floats:
         """Return how far each of `frames` is from `frame`."""
-        return lengths(self.points[frames] - self.points[frame])
+        return lengths(self[frames] - self[frame])

@@ -33,7 +33,8 @@ def shared_pose_joins(poses: Poses, cuts: list[int], faint: list[int]) -> list[i
     found = list(cuts)
     for index, (start, end) in enumerate(spans.tolist()):
         known = spans[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1] - [0, 1]
-        errors = np.min([poses.distances(slice(start, end), at) for at in known.ravel()], axis=0)
+        own = poses[start:end]
+        errors = np.min([lengths(own - pose) for pose in poses[known.ravel()]], axis=0)
         inside = faint[bisect_left(faint, start + 1) : bisect_left(faint, end)]
         candidates = [at for at in inside if errors[at - start - 1 : at - start + 1].min() < _NEAR]
         for first, last in spans_where(errors < _EXACT / 2).tolist():
@@ -52,7 +53,7 @@ def _clip_start(poses: Poses, home: int, stop: int) -> int:
     """Return the first frame of the clip that leaves the rest pose at `home`, by `stop` at last."""
     errors = poses.distances(slice(home, stop), home)
     last = home + int(np.flatnonzero(errors < _EXACT / 80)[-1])
-    first, second = np.diff(poses.points.take(last + np.arange(3), axis=0, mode="clip"), axis=0)
+    first, second = np.diff(poses[np.minimum(last + np.arange(3), len(poses) - 1)], axis=0)
     # A motion's first step is its second again if linear, and a third of it if eased.
     along = first @ second / max(second @ second, 1e-20)
     begun = 0.25 < along < 1.5 and lengths(first - along * second) < lengths(first) / 2
@@ -68,7 +69,7 @@ def _separates(poses: Poses, start: int, cut: int, end: int) -> bool:
     if min(before.max(), after.max()) < 2 * _EXACT:
         return False
     ahead = np.arange(min(cut - start, end - cut))
-    again = np.linalg.norm(poses.points[cut + ahead] - poses.points[start + ahead], axis=1)
+    again = lengths(poses[cut + ahead] - poses[start + ahead])
     return bool(again.max() > after[ahead].max() / 3)
 
 
@@ -120,8 +121,7 @@ def _resting_loops(poses: Poses) -> list[tuple[int, int]]:
 def _gliding(poses: Poses) -> Bools:
     """Return (frames,): whether the next frames follow one slow spline, free of capture noise."""
     stride = max(int(poses.fps / _SEARCH_RATE), 1)
-    points = poses.points[::stride]
-    steps, jerks = (lengths(np.diff(points, order, axis=0)) for order in (1, 3))
+    steps, _, jerks = poses.differences(3, stride)
     steps = steps[: len(jerks)]
     gliding = (jerks < _SPLINE * steps) & (steps * poses.fps / stride < _AWAY)
     return np.pad(np.repeat(gliding, stride), (0, 3 * stride))[: len(poses)]
@@ -141,7 +141,7 @@ def _return_to(poses: Poses, start: int, stop: int, within: float) -> int | None
 
 def _same(poses: Poses, frames: Ints, others: Ints) -> bool:
     inside = (frames >= 0) & (others < len(poses))
-    errors = np.linalg.norm(poses.points[frames[inside]] - poses.points[others[inside]], axis=1)
+    errors = lengths(poses[frames[inside]] - poses[others[inside]])
     return bool(inside.all() and errors.max() < _NEAR)
 
 
