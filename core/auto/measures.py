@@ -13,6 +13,7 @@ from ..motion.limbs import CHEST, FEET, HANDS, KNEES, STANDING, points
 from ..numeric.arrays import Floats, Ints
 from ..numeric.jit import kernel
 from ..numeric.smoothing import smoothed
+from ..numeric.vectors import lengths
 
 RATE = 15
 """Moments a second."""
@@ -65,10 +66,6 @@ def rows_at(values: Floats, places: Floats) -> Floats:
     return np.asarray(values[before] * (1 - share) + values[before + 1] * share)
 
 
-def length(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
-
-
 def blurred(values: Floats, seconds: float) -> Floats:
     return smoothed(values, seconds * RATE)
 
@@ -102,37 +99,51 @@ def _pose_distances(columns: Floats, squares: Floats, distances: Floats) -> None
 def moment_measures(moments: Moments, distances: Floats) -> Floats:
     """Return (moments, MOMENT_MEASURES). Those of a person's limbs are zero for anything else."""
     calm = blurred(moments.pose, 0.12)
-    speed = length(velocity(calm))
+    speed = lengths(velocity(calm))
     resting = 1 / (speed[:, None] + 0.1) ** 2
     quick, slow = blurred(moments.travel, 0.07), blurred(moments.travel, 0.4)
     speeds = [
-        length(velocity(moments.pose)),
+        lengths(velocity(moments.pose)),
         speed,
-        length(velocity(blurred(calm, 0.3))),
+        lengths(velocity(blurred(calm, 0.3))),
         blurred(speed, 2),
-        *(length(travel[:, :2]) for travel in (quick, slow)),
+        *(lengths(travel[:, :2]) for travel in (quick, slow)),
         np.abs(quick[:, 2]),
         np.abs(slow[:, 3]) / 2,
     ]
-    jitter = blurred(length(moments.pose - calm), 1)
-    lengths = [jitter, length(calm - _home(calm, resting)), length(calm - blurred(calm, 3))]
+    jitter = blurred(lengths(moments.pose - calm), 1)
+    extents = [jitter, lengths(calm - _home(calm, resting)), lengths(calm - blurred(calm, 3))]
     signed = [quick[:, 2], 2 * slow[:, 2], velocity(quick[:, 2]) / 8, 3 * slow[:, 1]]
     familiar = []
     for away, room in zip(distances, np.arange(len(moments))[None] * [[-1], [1]], strict=True):
-        lengths += [*away[:, [4, 10, 24]].T, away[:, 10:75].min(axis=1)]
-        lengths += [away[:, :30].max(axis=1), away.mean(axis=1)]
+        extents += [*away[:, [4, 10, 24]].T, away[:, 10:75].min(axis=1)]
+        extents += [away[:, :30].max(axis=1), away.mean(axis=1)]
         room = (room - room.min()).clip(max=LONGEST)
-        inside = np.arange(LONGEST + 1) <= room[:, None]
         for radius in (0.08, 0.2):
-            steps_near = (1 - away / radius).clip(0).sum(axis=1, where=inside)
-            familiar.append(2 * np.sqrt(steps_near / (room + RATE)) - 0.7)
-    columns = [*_log(np.array(speeds), 0.3), *_log(np.array(lengths), 0.15), *np.tanh(signed)]
+            familiar.append(2 * np.sqrt(steps_near(away, room, radius) / (room + RATE)) - 0.7)
+    columns = [*_log(np.array(speeds), 0.3), *_log(np.array(extents), 0.15), *np.tanh(signed)]
     columns += familiar
     if moments.limbs is not None:
         columns += _limb_measures(blurred(moments.limbs, 0.07), quick[:, 2], resting)
     measures = np.zeros((len(moments), MOMENT_MEASURES), dtype=np.float32)
     measures[:, : len(columns)] = np.transpose(columns)
     return measures
+
+
+def steps_near(distances: Floats, room: Ints, radius: float) -> Floats:
+    """Return (moments,): the sum of max(1 - distance / radius, 0) over steps 0 to `room`."""
+    sums = np.empty(len(distances), np.float32)
+    _steps_near(distances, room, np.float32(1 / radius), sums)
+    return sums
+
+
+@kernel
+def _steps_near(distances: Floats, room: Ints, slope: np.float32, sums: Floats) -> None:
+    for at in range(len(sums)):
+        total = np.float32(0)
+        for steps in range(room[at] + 1):
+            total += max(np.float32(1) - slope * distances[at, steps], np.float32(0))
+        sums[at] = total
 
 
 def _log(values: Floats, typical: float, floor: float = 0.1) -> Floats:
@@ -148,8 +159,8 @@ def _limb_measures(limbs: Floats, climb: Floats, resting: Floats) -> list[Floats
     """Of each pair of limbs the lesser value comes first, so mirroring changes nothing."""
     place = points(limbs)
     feet, chest, hands = place[:, FEET], place[:, CHEST], place[:, HANDS] - place[:, CHEST, None]
-    speed = length(velocity(blurred(place, 0.07)))
-    from_standing = length(points(limbs - STANDING))
+    speed = lengths(velocity(blurred(place, 0.07)))
+    from_standing = lengths(points(limbs - STANDING))
     pairs = [
         *(_log(speed[:, pair], 0.5) for pair in (HANDS, FEET)),
         _log(from_standing[:, HANDS], 0.4, 0.2),
@@ -167,15 +178,15 @@ def _limb_measures(limbs: Floats, climb: Floats, resting: Floats) -> list[Floats
         np.tanh(5 * feet_ahead),
         5 * knees_ahead - 0.5,
         2 * np.tanh(8 * np.minimum(feet_ahead, knees_ahead - 0.15).clip(0)),  # seated
-        3 * length(hands[:, 0] - hands[:, 1]) - 1.5,
+        3 * lengths(hands[:, 0] - hands[:, 1]) - 1.5,
         *(side for pair in pairs for side in np.sort(pair, axis=1).T),
         _log(from_standing[:, CHEST], 0.15, 0.2),
         4 * chest[:, 1],
         4 * chest[:, 2] - 2,
         3 * feet[:, :, 1].mean(axis=1),
-        3 * length(feet[:, 0] - feet[:, 1]) - 1,
+        3 * lengths(feet[:, 0] - feet[:, 1]) - 1,
         _log(speed[:, CHEST], 0.2),
-        _log(length(points(limbs - _home(limbs, resting))).max(axis=1), 0.3),
+        _log(lengths(points(limbs - _home(limbs, resting))).max(axis=1), 0.3),
     ]
 
 
@@ -188,7 +199,7 @@ def span_measures(distances: Floats) -> Floats:
     ends, how direct the path is, and the length.
     """
     measures = np.zeros((SPAN_MEASURES, *distances.shape[1:]), dtype=np.float32)
-    _span_measures(distances, np.cumsum(distances, axis=1), measures)
+    _span_measures(distances, distances.copy(), measures)
     measures[-1] = np.log(np.arange(distances.shape[2]).clip(1) / (2 * RATE))
     return measures
 
@@ -196,6 +207,10 @@ def span_measures(distances: Floats) -> Floats:
 @kernel
 def _span_measures(distances: Floats, sums: Floats, measures: Floats) -> None:
     count = distances.shape[1]
+    for back in range(2):  # `sums` starts as a copy of the distances, and becomes their running sum
+        for at in range(1, count):
+            for steps in range(sums.shape[2]):
+                sums[back, at, steps] += sums[back, at - 1, steps]
     for back in range(2):
         for origin in range(count):
             farthest = trough = rebound = total = 0.0

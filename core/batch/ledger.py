@@ -9,7 +9,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 
@@ -29,7 +29,7 @@ class Record:
 
     Attributes:
         source: The input's path from the output folder, and `digest` its contents.
-        recipe: A hash of all that `outputs` depend on. Empty until they are all in place.
+        recipe: A hash of all that `outputs` depend on. Empty while they are being replaced.
         files: Every file that Takecut has written, with the digests that it may have.
         performer: Which of the input's performers the take is.
     """
@@ -179,7 +179,10 @@ class Ledger:
                 also = f", which also discards your edits to {edited}" if edited else ""
                 raise TakecutError(f"{self.out / name} {why}; move it, or pass --overwrite{also}")
         # Whenever the run is killed from here on, each file is either the old or the new one.
-        self._write(pending)
+        # If all are new, a missing file shows that the take is unfinished, so one record does.
+        done = replace(about, outputs=list(new), files=new)
+        all_new = not old.files and not any((self.out / name).exists() for name in new)
+        self._write(done if all_new else pending)
         for name in self._superseded(old, new):
             if identity_of(self.out / name) not in inputs:
                 (self.out / name).unlink()
@@ -187,8 +190,9 @@ class Ledger:
             with writing(self.out / name):
                 (self.out / name).parent.mkdir(parents=True, exist_ok=True)
                 (staged / name).replace(self.out / name)
-        kept = {name: all_ for name, all_ in old.files.items() if (self.out / name).exists()}
-        self._write(replace(about, outputs=list(new), files=kept | new))
+        if not all_new:
+            kept = {name: all_ for name, all_ in old.files.items() if (self.out / name).exists()}
+            self._write(replace(done, files=kept | new))
 
     def _superseded(self, old: Record, new: Mapping[str, object]) -> list[str]:
         """Return the unedited clips of an earlier result, which could be mistaken for new ones."""
@@ -210,7 +214,7 @@ class Ledger:
         return written and not self._ours(record, name)
 
     def _write(self, record: Record) -> None:
-        document = {"format": _FORMAT, "version": _VERSION, **asdict(record)}
+        document = {"format": _FORMAT, "version": _VERSION, **vars(record)}
         write_atomically(self.folder / "record.json", json.dumps(document, sort_keys=True))
 
 

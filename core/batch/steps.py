@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from importlib import import_module
 from itertools import filterfalse
 
-from ..formats.files import read_with, write_atomically
+from ..formats.files import encoded, read_with
 from ..formats.labels import follow_csv
 from ..formats.results import from_json, to_csv, to_json
 from ..motion.performers import one_performer
@@ -56,7 +56,7 @@ class Job:
             return both(lambda: import_module("numba"), lambda: digest_of(path), at_once=True)[1]
         return digest_of(path)
 
-    @property
+    @cached_property
     def take_id(self) -> str:
         return recipe_of(code_digest(), self.digest, self.plan.host.choice, self.source.performer)
 
@@ -124,10 +124,10 @@ class Job:
         if not resumed:
             with ledger.staging() as staged:
                 for name, text in texts.items():
-                    write_atomically(staged / name, text)
+                    (staged / name).write_bytes(encoded(text))
                 for export in plan.exports:
                     export(self.source.path, result, staged)
-                progress(0.5)  # the last chance to learn that the run has been stopped
+                progress(1)  # the last chance to learn that the run has been stopped
                 about = replace(about, recipe=recipe)
                 ledger.publish(staged, about, self.inputs, overwrite=plan.overwrite)
         if result.fps_guessed:

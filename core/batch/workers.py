@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import IO, Any, Self, TypeVar, cast
 
 from ..numeric.cores import LIMIT, cores
@@ -24,6 +25,9 @@ Result = TypeVar("Result")
 Task = Callable[[Progress], Result]
 
 _READY = b"takecut worker ready\n"
+_PROGRESS_SECONDS = 0.05
+"""The least time between two reports of progress, since each wakes the parent. A report of 1 is
+always sent, so that a task can make sure that it is still wanted."""
 
 
 def attempt(task: Task[Result], progress: Progress) -> Result | TakecutError:
@@ -152,7 +156,13 @@ def serve() -> None:
         os.open(os.devnull, os.O_WRONLY), 1
     )  # whatever a task prints must not be read as a reply
 
+    last_sent = 0.0
+
     def progress(share: float) -> None:
+        nonlocal last_sent
+        if share < 1 and monotonic() < last_sent + _PROGRESS_SECONDS:
+            return
+        last_sent = monotonic()
         try:
             _send(replies, float(share))
         except OSError:

@@ -87,7 +87,8 @@ def find_body(take: Take) -> Body:
     skeleton = Skeleton(take.parents, poses)
     if not skeleton.size:
         raise TakecutError("the skeleton has no bone of any length")
-    poses = _trimmed(poses, np.arange(len(take.parents)), take.parents, skeleton.overlong)
+    if skeleton.overlong:
+        poses = _trimmed(poses, np.arange(len(take.parents)), take.parents, skeleton.overlong)
     if skeleton.legs:
         return _on_legs(take, poses, skeleton, skeleton.legs)
     if skeleton.arms:
@@ -102,8 +103,9 @@ def find_body(take: Take) -> Body:
 def _on_legs(take: Take, poses: Floats, skeleton: Skeleton, legs: Pair) -> Body:
     size, weights, chest = skeleton.size, _weights(skeleton), skeleton.chest
     joints = np.intersect1d(np.flatnonzero(weights), take.parents)  # but for the tips
+    inner = poses.take(joints, axis=1) / size
     leg_ends, arm_ends = (_ends(poses, limbs) / size for limbs in (legs, skeleton.arms))
-    up = find_up(poses[:, joints] / size, weights[joints], leg_ends, arm_ends, take.rest_axis)
+    up = find_up(inner, weights[joints], leg_ends, arm_ends, take.rest_axis)
     hips, knees, ankles = _midline(poses, legs)
     trunk = poses[:, chest].mean(axis=1) - hips if chest else np.broadcast_to(up, hips.shape)
     toes = [skeleton.chain(leg.end)[:2][-1] for leg in legs]

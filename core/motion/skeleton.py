@@ -9,7 +9,6 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ..numeric import vectors
 from ..numeric.arrays import Bools, Floats
 
 _BRANCH_SHARE = 0.08
@@ -77,16 +76,16 @@ class Skeleton:
     """
 
     def __init__(self, parents: tuple[int, ...], poses: Floats) -> None:
-        self._poses = poses
+        self._places = poses.transpose(1, 2, 0).copy()  # With frames last, numpy's loops are long.
+        self._distances: dict[tuple[int, int], float] = {}
         self._parents = parents
         self._children: list[list[int]] = [[] for _ in range(len(parents) + 1)]  # [-1]: the tops
         for joint, parent in enumerate(parents):
             self._children[parent].append(joint)
         above = [joint if parent < 0 else parent for joint, parent in enumerate(parents)]
         # The gap from a static root to the hips is no bone: its least length counts for little.
-        self._measured, longest = np.quantile(
-            vectors.lengths(poses - poses.take(above, axis=1)), [0.1, 0.9], axis=0
-        )
+        bones = np.sort(_lengths(self._places - self._places[above]))  # Sorted is quicker.
+        self._measured, longest = np.quantile(bones, [0.1, 0.9], axis=1)
         self._rigid: Bools = longest <= 1.1 * self._measured
         tips = np.array([not children for children in self._children[:-1]])
         before = np.minimum(self._measured[above], np.quantile(self._measured[~tips], 0.75))
@@ -314,6 +313,13 @@ class Skeleton:
         return Limb(base, middle, end, chain[-2] if invented and end != chain[-1] else chain[-1])
 
     def _distance(self, a: int, b: int) -> float:
-        return float(vectors.lengths(self._poses[:, a] - self._poses[:, b]).sum()) / len(
-            self._poses
-        )
+        """Return the mean distance between two joints."""
+        if (a, b) not in self._distances:
+            gaps = _lengths(self._places[a] - self._places[b])
+            self._distances[a, b] = float(gaps.sum()) / len(gaps)
+        return self._distances[a, b]
+
+
+def _lengths(vectors: Floats) -> Floats:
+    """Return (..., frames) for (..., 3, frames)."""
+    return np.asarray(np.sqrt(np.square(vectors).sum(axis=-2)))

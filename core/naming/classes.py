@@ -90,7 +90,8 @@ def _kinds(
         each = segment_totals(take.running, bounds[:-1], bounds[1:])
         np.add.at(totals, tiling.classes[moving], each[moving])
     fresh = {label for t in tilings for label in t.classes.tolist()} - {HOLD_CLASS, *known}
-    order = sorted(fresh, key=lambda label: (-round(totals[label, 0], 6), label))
+    seconds = totals[:, 0].round(6).tolist()
+    order = sorted(fresh, key=lambda label: (-seconds[label], label))
     motions = [take.motion for take in takes]
     gaits, describe = class_gaits(motions, tilings, events), describer(motions)
     learned = class_kinds(tilings, [take.moves for take in takes], [take.guesses for take in takes])

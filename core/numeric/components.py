@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Bools, Floats
 
-_MOST_EXACT_COLUMNS = 300
+_MOST_EXACT_COLUMNS = 120
 _ROUNDING = 2e-7
 
 
@@ -30,7 +30,7 @@ def principal_axes(centred: Floats, count: int) -> Floats:
     if centred.shape[1] <= max(_MOST_EXACT_COLUMNS, 3 * count):
         return np.asarray(np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1])
     # The exact way is cubic in the columns, so subspace iteration first narrows them.
-    basis = np.random.default_rng(0).normal(size=(centred.shape[1], 2 * count))
+    basis = np.random.default_rng(0).random((centred.shape[1], 2 * count)) - 0.5
     for _ in range(3):
         basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
     return np.asarray(basis @ principal_axes(centred @ basis, count))

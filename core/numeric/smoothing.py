@@ -1,36 +1,21 @@
 """Smoothing and peak placing along time. (scipy.ndimage would add 0.1 s to every start.)"""
 
-from functools import lru_cache
-
 import numpy as np
 
 from .arrays import Floats, Ints
 
-_BLOCK = 16
-
 
 def smoothed(values: Floats, samples: float) -> Floats:
     """Blur (samples, ...) along time with a Gaussian of this deviation, mirrored at the ends."""
-    count, reach = len(values), int(3 * samples + 0.5)
+    reach = int(3 * samples + 0.5)
     if reach == 0:
         return values
-    # One matrix product blurs a block of samples in every column, far faster than a convolution.
-    blocks = -(-count // _BLOCK)
-    mirrored = np.arange(-reach, blocks * _BLOCK + reach) % (2 * count)
-    mirrored = np.minimum(mirrored, 2 * count - 1 - mirrored)
-    rows = np.ascontiguousarray(values.reshape(count, -1).take(mirrored, axis=0), np.float64)
-    shape, strides = (blocks, _BLOCK + 2 * reach, rows.shape[1]), rows.strides
-    windows = np.ndarray(shape, rows.dtype, rows, 0, (_BLOCK * strides[0], *strides))
-    blurred: Floats = _weights(samples, reach) @ windows
-    return blurred.reshape(blocks * _BLOCK, *values.shape[1:])[:count]
-
-
-@lru_cache(maxsize=128)
-def _weights(samples: float, reach: int) -> Floats:
-    """Return (_BLOCK, _BLOCK + 2 reach): in each row the Gaussian, one place further on."""
-    offsets = np.arange(-reach, _BLOCK + reach) - np.arange(_BLOCK)[:, None]
-    weights = np.exp(-0.5 * (offsets / samples) ** 2) * (np.abs(offsets) <= reach)
-    return np.asarray(weights / weights[0].sum())
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / samples) ** 2)
+    columns = values.reshape(len(values), -1).T
+    mirrored = np.arange(-reach, len(values) + reach) % (2 * len(values))
+    mirrored = np.minimum(mirrored, 2 * len(values) - 1 - mirrored)
+    blurred = [np.correlate(column, weights) for column in columns.take(mirrored, axis=1)]
+    return np.asarray(np.array(blurred).T.reshape(values.shape) / weights.sum())
 
 
 def between_samples(scores: Floats, peaks: Ints) -> Floats:

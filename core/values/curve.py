@@ -1,5 +1,6 @@
 """Values along a take, sampled at an even step."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +48,6 @@ class Curve:
 
     def span(self, start: int, end: int) -> slice:
         """Return the samples that `between` gives."""
-        first, last = (int(np.ceil((frame - self.start) / self.step)) for frame in (start, end))
+        first, last = (math.ceil((frame - self.start) / self.step) for frame in (start, end))
         first = min(max(first, 0), len(self.values) - 1)
         return slice(first, max(last, first + 1))

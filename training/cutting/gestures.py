@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from takecut.auto.measures import RATE, length, velocity
+from takecut.auto.measures import RATE, velocity
 from takecut.motion.limbs import CHEST, FEET, HANDS, KNEES, STANDING, points
 from takecut.numeric.arrays import Floats
+from takecut.numeric.vectors import lengths
 
 from .variation import between, ease
 
@@ -44,7 +45,7 @@ def repeated(random: Generator, home: Floats, poses: list[Floats], phase: Floats
     size = between(random, 0.1, 0.6)
     limbs = home + top * (random.uniform(0, 1) + size * np.cos(phase))[:, None]
     for harmonic in (1, 2):
-        swing = _offset(random, part) * length(top) * size * random.uniform(0, 0.8) / harmonic
+        swing = _offset(random, part) * lengths(top) * size * random.uniform(0, 0.8) / harmonic
         limbs += swing * np.sin(harmonic * phase + random.uniform(0, 2 * np.pi))[:, None]
     travel = _carried(random, limbs)
     travel[:, 1] += random.choice([0, between(random, 0.2, 3)])
@@ -67,7 +68,7 @@ def _top(random: Generator, home: Floats, poses: list[Floats]) -> tuple[Floats, 
             if not part[-1]:
                 top[HANDS] -= top[CHEST]
             place = home.reshape(-1, 3) + top * part.reshape(-1, 3)
-            effort = length(place.ravel() - STANDING) - length(home - STANDING)
+            effort = lengths(place.ravel() - STANDING) - lengths(home - STANDING)
             if not is_down(place) and effort > 0.2:
                 return top.ravel() * part, part
 
@@ -75,14 +76,14 @@ def _top(random: Generator, home: Floats, poses: list[Floats]) -> tuple[Floats, 
 def _offset(random: Generator, part: Floats) -> Floats:
     """Draw a unit vector in these channels."""
     vector = random.standard_normal(len(part)) * part * _FREEDOM
-    return vector / length(vector)
+    return vector / lengths(vector)
 
 
 def _keys(random: Generator, top: Floats, part: Floats) -> list[Key]:
     pace = between(random, 0.25, 1.1)
 
     def aside(least: float, most: float) -> Floats:
-        return _offset(random, part) * length(top) * random.uniform(least, most)
+        return _offset(random, part) * lengths(top) * random.uniform(least, most)
 
     before: list[Key] = []
     after: list[Key] = []

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from takecut.auto.measures import RATE, Moments, blurred, length, rows_at, velocity
+from takecut.auto.measures import RATE, Moments, blurred, rows_at, velocity
 from takecut.motion.limbs import STANDING
 from takecut.numeric.arrays import Floats
+from takecut.numeric.vectors import lengths
 
 from .examples import MOVE, Example
 
@@ -34,7 +35,7 @@ def drift(random: Generator, count: int, channels: int, seconds: float) -> Float
 
 
 def body_speed(moments: Moments) -> Floats:
-    return length(velocity(blurred(moments.pose, 0.07))) + length(moments.travel[:, :3]) / 2
+    return lengths(velocity(blurred(moments.pose, 0.07))) + lengths(moments.travel[:, :3]) / 2
 
 
 def retimed(random: Generator, example: Example) -> Example:
@@ -73,9 +74,9 @@ def _pauses(random: Generator, example: Example) -> list[tuple[int, float]]:
         if random.random() < waiting and speed[end] < 0.45:
             pauses.append((end, wait * between(random, 0.6, 1.6)))
         pose = moments.pose[start : end + 1]
-        away = np.minimum(length(pose - pose[0]), length(pose - pose[-1]))
+        away = np.minimum(lengths(pose - pose[0]), lengths(pose - pose[-1]))
         top = start + int(away.argmax())
-        returns = length(pose[0] - pose[-1]) < away.max() / 2
+        returns = lengths(pose[0] - pose[-1]) < away.max() / 2
         slows = speed[top] < speed[start:end].max() / 2
         grounded = np.abs(moments.travel[start:end, 2]).max() < 1.3
         if random.random() < pausing and returns and slows and grounded and end - start < 70:

@@ -41,7 +41,8 @@ class Poses:
         joints = joints[body.weights[joints] > 0]
         weights = body.weights[joints] / body.weights[joints].sum()
         some = body.positions(take, slice(None, None, max(1, take.frames // 200)), joints)
-        radii = np.sqrt(np.square(some - (weights @ some)[:, None]).sum(axis=2) @ weights)
+        offsets = (some - (weights @ some)[:, None]).reshape(len(some), -1)
+        radii = np.sqrt(np.square(offsets) @ weights.repeat(3))
         size = _LEG_IN_RADII * float(np.median(radii)) or body.size
         return cls(take, body, joints, weights, size, take.fps)
 

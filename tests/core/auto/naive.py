@@ -71,6 +71,10 @@ def span_measures(pose, start, end):
     return [*pairs, 4 * ends / (ends + 0.1) - 2, 6 * far / (path + 0.02) - 2, np.log(steps / 30)]
 
 
+def steps_near(distances, room, radius):
+    return sum(max(1 - distance / radius, 0) for distance in distances[: room + 1])
+
+
 def move_score(network, described, measures, start, end):
     as_start, as_end, as_inside = np.split(described[:, :-5], 3, axis=1)
     hidden = as_start[start] + as_end[end] + as_inside[start + 1 : end + 1].mean(axis=0)

@@ -92,6 +92,15 @@ def test_a_span_is_measured_and_scored_as_defined(seed, steps, spread):
     assert found == pytest.approx(score, abs=0.01)
 
 
+@quick
+@given(seeds, st.floats(0.01, 2))
+def test_steps_near_are_counted_as_defined(seed, radius):
+    random = np.random.default_rng(seed)
+    distances, room = random.random((9, 20), np.float32), random.integers(20, size=9)
+    expected = list(map(naive.steps_near, distances, room, [radius] * 9))
+    assert measures.steps_near(distances, room, radius) == pytest.approx(expected, abs=1e-4)
+
+
 def test_scoring_in_blocks_changes_nothing(monkeypatch):
     moments, networks = random_moments(0, 5 * LONGEST), scoring.read_networks()[:1]
     at_once = scoring.span_scores(moments, networks).moves

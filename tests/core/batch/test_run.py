@@ -228,7 +228,7 @@ def test_a_run_killed_before_any_one_rename_resumes_to_the_same_outputs(tmp_path
 
     monkeypatch.setattr(type(tmp_path), "replace", counted_rename)
     run_batch(paths, over_the_earlier("unbroken"))
-    assert renames >= 7
+    assert renames >= 5
     for limit in range(1, renames + 1):
         plan, renames = over_the_earlier(f"killed {limit}"), 0
         with pytest.raises(Killed):

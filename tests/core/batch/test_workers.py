@@ -25,4 +25,17 @@ def test_a_crash_or_a_fault_costs_only_its_own_task():
     assert "KeyError" in str(results[2])
     assert results[3] == 1.5
     assert all(isinstance(results[i], int) and results[i] != os.getpid() for i in (0, 4))
-    assert len(shares) == 10 and round(max(shares), 6) == 1
+    assert round(max(shares), 6) == 1
+
+
+def chatty(progress):
+    for step in range(100_000):
+        progress(step / 100_000)
+    progress(1)
+
+
+def test_a_worker_reports_its_progress_but_not_every_step():
+    shares = []
+    with Workers(Host().worker, 2) as workers:
+        list(workers.run([chatty], shares.append))
+    assert shares[0] == 0 and shares[-2:] == [1, 1] and len(shares) < 10_000
