@@ -16,8 +16,8 @@ from takecut.gphsmm import GPHSMM
 from takecut.gphsmm.kernels import sample_path
 from takecut.gphsmm.lengths import Lengths
 from takecut.gphsmm.process import blank
-from takecut.gphsmm.simd import LANES, fill, highest, load
 from takecut.numeric.cores import cores
+from takecut.numeric.simd import LANES, fill, highest, load
 
 PATHS = sorted((DATA / "gp-hsmm-paper").glob("*.txt"))
 WORKLOAD = GPHSMM(classes=11, min_length=15, mean_length=20, max_length=30, sweeps=10, restarts=1)

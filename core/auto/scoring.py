@@ -12,6 +12,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats
 from ..numeric.jit import kernel
+from ..numeric.product import product
 from ..numeric.threads import in_blocks
 from .measures import (
     LONGEST,
@@ -69,14 +70,15 @@ def span_scores(moments: Moments, networks: Sequence[Network]) -> Spans:
 
 def describe(network: Network, measures: Floats) -> Floats:
     """Return (moments, HOLD_STEP + 1) from `moment_measures`."""
-    hidden = measures @ network["input"] + network["input_bias"]
+    hidden = product(measures, network["input"]) + network["input_bias"]
     layers = zip(DILATIONS, network["layers"], network["layer_biases"], strict=True)
     for reach, weights, bias in layers:
-        active, (before, here, after) = np.maximum(hidden, 0), weights.reshape(3, -1, len(bias))
-        hidden += active @ here + bias
-        hidden[reach:] += active[:-reach] @ before
-        hidden[:-reach] += active[reach:] @ after
-    return np.asarray(hidden.clip(0) @ network["output"] + network["output_bias"])
+        active = np.maximum(hidden, 0)
+        around = np.zeros((len(active), 3, len(bias)), np.float32)  # before, here and after
+        around[:, 1] = active
+        around[reach:, 0], around[:-reach, 2] = active[:-reach], active[reach:]
+        hidden += product(around.reshape(len(active), -1), weights) + bias
+    return np.asarray(product(np.maximum(hidden, 0), network["output"]) + network["output_bias"])
 
 
 def described_holds(described: Floats) -> Floats:

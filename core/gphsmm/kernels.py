@@ -12,9 +12,9 @@ import numpy as np
 
 from ..numeric.arrays import Floats, Ints
 from ..numeric.jit import kernel
-from .simd import LANES, exp, fill, highest, load, log, store, where_above
+from ..numeric.simd import LANES, exp, fill, highest, load, log, store, where_above
 
-SIMD_CHECKSUM = "28af8fe4"
+SIMD_CHECKSUM = "8d5519e0"
 """Of `simd.py`. It makes this file change, and so compile again, whenever that one does."""
 
 SMOOTHING = 1.0

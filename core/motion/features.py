@@ -214,6 +214,8 @@ def _series_path(series: Floats) -> Floats:
 
 
 def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
+    from ..numeric.product import product  # Reading stored results must not load numba.
+
     joints, size = np.flatnonzero(body.weights), body.size
     anchors, weights = np.full(len(joints), body.root), body.weights[joints]
     if chosen:
@@ -237,9 +239,9 @@ def _pose_path(take: Take, body: Body, chosen: list[int]) -> Floats:
 
     some = poses(slice(None, None, max(1, take.frames // 2000))).astype(np.float64)
     mean = some.mean(axis=0)
-    basis = principal_axes(some - mean, _COMPONENTS).astype(np.float32)
+    basis = principal_axes(some - mean, _COMPONENTS)
     centre = mean.astype(np.float32)
-    blocks = in_blocks(lambda block: (poses(block) - centre) @ basis, take.frames, _BLOCK_FRAMES)
+    blocks = in_blocks(lambda b: product(poses(b) - centre, basis), take.frames, _BLOCK_FRAMES)
     return np.concatenate(blocks)
 
 

@@ -1,6 +1,6 @@
 """The trained model: how likely each kind is for any span of a person's "limbs" curve."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -44,15 +44,17 @@ class Model:
     Attributes:
         kinds: What it can name, without sides; `OTHER` is among them.
         arrays: The "weight" and "bias" of the layers "moment", "window", "span" and "kind".
+        product: Multiplies two matrices. Numpy's own suits a few spans, since it needs no numba.
     """
 
     kinds: tuple[str, ...]
     arrays: Mapping[str, Floats]
+    product: Callable[[Floats, Floats], Floats] = np.matmul
 
     @classmethod
     def load(cls, path: Path) -> "Model":
         with np.load(path, allow_pickle=False) as file:
-            arrays = dict(file)
+            arrays = {name: np.asfortranarray(array) for name, array in file.items()}
         return cls(tuple(arrays.pop("kinds").tolist()), arrays)
 
     def save(self, path: Path) -> None:
@@ -104,14 +106,15 @@ class Model:
         count = len(inputs)
         moments = self._layer("moment", inputs).clip(0)
         runs = np.arange(0, STEPS - WINDOW + 1, STRIDE)[:, None] + np.arange(WINDOW)
-        windows = self._layer("window", moments[:, runs].reshape(count, len(runs), -1)).clip(0)
+        in_windows = moments.take(runs, axis=1).reshape(count, len(runs), -1)
+        windows = self._layer("window", in_windows).clip(0)
         parts = windows.reshape(count, PARTS, -1, windows.shape[2]).mean(axis=2)
         context = moments[:, STEPS:].reshape(count, 2, -1, moments.shape[2]).mean(axis=2)
         pooled = [windows.max(axis=1), parts.reshape(count, -1), context.reshape(count, -1)]
         return self._layer("span", np.hstack(pooled)).clip(0)
 
     def _layer(self, name: str, values: Floats) -> Floats:
-        flat = values.reshape(-1, values.shape[-1]) @ self.arrays[f"{name}.weight"].T
+        flat = self.product(values.reshape(-1, values.shape[-1]), self.arrays[f"{name}.weight"].T)
         bias = self.arrays[f"{name}.bias"]
         return np.asarray(flat + bias).reshape(*values.shape[:-1], len(bias))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -53,7 +53,9 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
     """Guess the kinds of the moves in each tiling, if the body is a person's."""
     if not (motion.body and motion.body.legs and motion.body.upright):
         return [[None] * len(tiling.classes) for tiling in tilings]
-    model, limbs = shipped_model(), motion.curve(motion.limbs)
+    from ..numeric.product import product  # Reading stored results must not load numba.
+
+    model, limbs = replace(shipped_model(), product=product), motion.curve(motion.limbs)
     spans = sorted({span for tiling in tilings for span in _moving(tiling).values()})
     rows = dict(zip(spans, model.read(limbs, motion.fps, spans).probabilities, strict=True))
 

@@ -5,7 +5,7 @@ compiler's own vectoriser, whose checks and remainders then cost more than the a
 kernels say what is a vector: `load` makes one, `+ - *` work lane by lane, and a plain number stands
 for itself in every lane. LLVM maps each to the registers that the processor has.
 
-Numba's cache does not watch this file. So `kernels.py` holds its checksum, which a test keeps true.
+Numba's cache does not watch this file. So its users hold its checksum, which a test keeps true.
 """
 
 import math

@@ -3,9 +3,12 @@ from zlib import crc32
 
 import numba
 import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from takecut.gphsmm import kernels, simd
-from takecut.gphsmm.simd import LANES, exp, highest, load, log, store, where_above
+from takecut.gphsmm import kernels
+from takecut.numeric import product, simd
+from takecut.numeric.simd import LANES, exp, highest, load, log, store, where_above
 
 
 @numba.njit(fastmath={"reassoc", "contract"})
@@ -30,4 +33,13 @@ def test_lanes_agree_with_numpy():
 
 def test_cached_kernels_go_stale_when_the_lanes_change():
     checksum = f"{crc32(Path(simd.__file__).read_text(encoding='utf-8').encode()):08x}"
-    assert checksum == kernels.SIMD_CHECKSUM, f"set SIMD_CHECKSUM to {checksum}"
+    for user in (kernels, product):
+        assert checksum == user.SIMD_CHECKSUM, f"set SIMD_CHECKSUM to {checksum}"
+
+
+@given(st.integers(0, 9), st.integers(0, 20), st.integers(1, 40))
+@settings(max_examples=40, deadline=None, derandomize=True)
+def test_the_compiled_product_is_numpys(rows, inner, columns):
+    random = np.random.default_rng(rows)
+    left, right = random.normal(size=(rows, inner)), random.normal(size=(columns, inner)).T
+    np.testing.assert_allclose(product.product(left, right), left @ right, atol=1e-5)
