@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from importlib import import_module
 from itertools import filterfalse
 
 from ..formats.files import encoded, read_with
@@ -53,7 +52,7 @@ class Job:
             raise TakecutError("there are no takes in this folder")
         path = self.source.path
         if path.is_file() and path.stat().st_size > _LARGE_BYTES:  # Numba can load meanwhile.
-            return both(lambda: import_module("numba"), lambda: digest_of(path), at_once=True)[1]
+            return both(_start_numba, lambda: digest_of(path), at_once=True)[1]
         return digest_of(path)
 
     @cached_property
@@ -142,6 +141,12 @@ class Job:
         if self.ledger.recall("figure", self.take_id) is None:
             self._read(ignore)
         return self.ledger.recall("figure", self.take_id) or ""
+
+
+def _start_numba() -> None:
+    from ..formats.bvh.numbers import parse_lines
+
+    parse_lines("")  # The first kernel to run takes a quarter of a second to load.
 
 
 def fit_once(

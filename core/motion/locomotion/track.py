@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...numeric.arrays import Floats
 from ...numeric.smoothing import smoothed
+from ...numeric.vectors import lengths
 from ...values.take import Take
 from ..body import Body
 
@@ -51,29 +52,28 @@ class Track:
         """Measure two or more frames of a take whose body has legs."""
         assert take.fps
         along = np.roll(body.up, 1)
-        ground = np.asarray(along + 1j * np.cross(body.up, along), dtype=complex)
-
-        def positions(*joints: int) -> Floats:
-            return np.asarray(take.values[frames, joints].astype(float) / body.size)
-
-        hips, feet = positions(body.root)[:, 0], positions(*body.feet)
-        velocities = smoothed(np.gradient(feet, axis=0), _JITTER_SECONDS * take.fps) * take.fps
-        facing, height = body.forward[frames] @ ground, hips @ body.up
+        axes = np.array([along, np.cross(body.up, along), body.up])
+        shoulders = [arm.base if arm else body.root for arm in body.arms]
+        wrists = [arm.end if arm else body.root for arm in body.arms]
+        joints = take.values[frames].take([body.root, *body.feet, *shoulders, *wrists], axis=1)
+        # (joints, 3, frames): with frames last, numpy's loops are long.
+        positions = axes / body.size @ joints.transpose(1, 2, 0).astype(float, order="C")
+        hips, feet, (left, right), hands = positions[0], *np.split(positions[1:], 3)
+        velocities = smoothed(np.gradient(feet, axis=2).T, _JITTER_SECONDS * take.fps).T * take.fps
+        facing, height = _on_ground(axes @ body.forward[frames].T), hips[2].copy()
         if on_all_fours:
-            standing = height - (feet @ body.up).min(axis=1)
+            standing = height - feet[:, 2].min(axis=0)
         else:
             standing = _uprightness(take, body, frames)
-            left, right = body.arms
-            if left and right:
+            if all(body.arms):
                 # The shoulders swing against the hips, so together they sway less than either.
-                across = (positions(left.base) - positions(right.base))[:, 0] @ ground
-                facing = facing + 0.8 * across / 1j / np.maximum(np.abs(across), 1e-9)
-        heading, level = np.unwrap(np.angle(facing)), velocities @ ground
-        floor = _floor_velocity(hips @ ground, level, feet @ body.up, take.fps)
-        place = hips @ ground - np.cumsum(floor) / take.fps
-        speeds = np.hypot(np.abs(level - floor[:, None]), velocities @ body.up)
-        wrists = (arm.end if arm else body.root for arm in body.arms)
-        hands = positions(*wrists) @ body.up - height[:, None]
+                across = _on_ground(left - right)
+                facing = facing + across * (-0.8j / np.maximum(np.abs(across), 1e-9))
+        heading, level = np.unwrap(np.angle(facing)), _on_ground(velocities)
+        floor = _floor_velocity(_on_ground(hips), level.T, feet[:, 2].T, take.fps)
+        place = _on_ground(hips) - np.cumsum(floor) / take.fps
+        speeds = np.sqrt(np.abs(level - floor) ** 2 + velocities[:, 2] ** 2).T
+        hands = (hands[:, 2] - height).T
         return cls(place, heading, height, speeds, standing, hands, take.fps, on_all_fours)
 
     def __len__(self) -> int:
@@ -107,12 +107,17 @@ def goes_on_all_fours(take: Take, body: Body) -> bool:
     return bool(np.quantile(_uprightness(take, body, some), 0.7) < 0.6)
 
 
+def _on_ground(vectors: Floats) -> Points:
+    """Return (..., frames) for (..., 3, frames), whose third coordinate is up."""
+    return np.asarray(vectors[..., 0, :] + 1j * vectors[..., 1, :])
+
+
 def _uprightness(take: Take, body: Body, frames: slice) -> Floats:
     hips = take.values[frames, body.root]
     if not body.chest:
         return np.ones(len(hips))
-    trunk = take.values[frames, body.chest].mean(axis=1) - hips
-    return np.asarray(trunk @ body.up / np.maximum(np.linalg.norm(trunk, axis=1), 1e-20))
+    trunk = sum(take.values[frames, joint] for joint in body.chest) / len(body.chest) - hips
+    return np.asarray(trunk @ body.up / np.maximum(lengths(trunk), 1e-20))
 
 
 def _floor_velocity(hips: Points, velocities: Points, heights: Floats, fps: float) -> Points:
