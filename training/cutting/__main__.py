@@ -6,6 +6,7 @@ each on the subjects that it never saw. This takes about six minutes on one core
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,4 +23,7 @@ if __name__ == "__main__":
     for fold in range(FOLDS):
         networks.append(fit(material.without(fold), seed=fold))
         print(f"trained network {fold + 1} of {FOLDS}", flush=True)
-    np.savez(WEIGHTS, **{name: np.float16([one[name] for one in networks]) for name in networks[0]})
+    arrays: dict[str, Any] = {
+        name: np.array([one[name] for one in networks], np.float16) for name in networks[0]
+    }
+    np.savez(WEIGHTS, **arrays)

@@ -76,7 +76,7 @@ def _top(random: Generator, home: Floats, poses: list[Floats]) -> tuple[Floats, 
 def _offset(random: Generator, part: Floats) -> Floats:
     """Draw a unit vector in these channels."""
     vector = random.standard_normal(len(part)) * part * _FREEDOM
-    return vector / lengths(vector)
+    return np.asarray(vector / lengths(vector))
 
 
 def _keys(random: Generator, top: Floats, part: Floats) -> list[Key]:
@@ -117,7 +117,8 @@ def _through(random: Generator, keys: list[Key]) -> Floats:
     ends = np.cumsum([seconds for _, seconds in keys])
     times = np.linspace(0, ends[-1], int(ends[-1] * RATE) + 1)[:, None]
     lags = np.repeat(random.uniform(0.8, 1.25, 7), 3)
-    offsets, last = np.zeros((len(times), len(lags))), 0
+    offsets = np.zeros((len(times), len(lags)))
+    last: Floats | float = 0
     for (key, seconds), end in zip(keys, ends, strict=True):
         start, stop = max(0, end - 1.2 * seconds), min(ends[-1], end + 0.2 * seconds)
         offsets += (key - last) * ease(((times - start) / (stop - start)).clip(0, 1) ** lags)

@@ -1,5 +1,8 @@
 """Made-up takes: real and generated moves from one home pose, between waits, walks and sits."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 from numpy.random import Generator
 
@@ -10,6 +13,8 @@ from takecut.numeric.arrays import Floats
 from .examples import BUSY, CYCLES, MOVE, Example, Mark, Material
 from .gestures import Piece, gesture, is_down, repeated
 from .variation import between, drift, ease
+
+T = TypeVar("T")
 
 _MOMENTS = 22 * RATE
 _BELOW_HANDS = slice(6, None)
@@ -26,7 +31,8 @@ class _Timeline:
             np.zeros((3 * _MOMENTS, len(STANDING))),
             np.zeros((3 * _MOMENTS, 4)),
         )
-        self.now, self.marks = start, []
+        self.now = start
+        self.marks: list[Mark] = []
 
     def add(self, piece: Piece, kind: str | None, overlap: int = 0) -> None:
         start = self.now - overlap
@@ -46,12 +52,15 @@ class Stage:
     """Draws scenes from the moves, poses and walks of some material."""
 
     def __init__(self, material: Material) -> None:
-        self.poses = [one.moments.limbs for one in material.poses]
-        self.walks = [Piece(one.moments.limbs, one.moments.travel) for one in material.walks]
+        self.poses = [one.moments.limbs for one in material.poses if one.moments.limbs is not None]
+        walks = (one.moments for one in material.walks)
+        self.walks = [Piece(walk.limbs, walk.travel) for walk in walks if walk.limbs is not None]
         self.homes, self.descents, self.moves = [], [], []
         for example in material.labelled:
             moments, own = example.moments, []
-            for mark in example.marks if moments.limbs is not None else ():
+            if moments.limbs is None:
+                continue
+            for mark in example.marks:
                 span = slice(round(mark.start), round(mark.end) + 1)
                 limbs, travel = moments.limbs[span], moments.travel[span]
                 if mark.kind != MOVE or len(limbs) < 8:
@@ -124,7 +133,7 @@ class Stage:
 
     def _walk(self, random: Generator, home: Floats) -> Piece:
         limbs, travel = _one_of(random, self.walks)
-        count = min(len(limbs), random.integers(25, 70))
+        count = min(len(limbs), int(random.integers(25, 70)))
         steps = np.arange(count)
         fade = ease(np.minimum(steps, steps[::-1]) / 8)[:, None]
         steps += random.integers(len(limbs) - count + 1)
@@ -137,13 +146,14 @@ class Stage:
 
         def fitted(limbs: Floats) -> Floats:
             share = ease(np.linspace(0, 1, len(limbs)))[:, None]
-            return limbs - home + (home - limbs[0]) * (1 - share) + (low - limbs[-1]) * share
+            bent = limbs - home + (home - limbs[0]) * (1 - share) + (low - limbs[-1]) * share
+            return np.asarray(bent)
 
         up, wait = down if length(up.limbs[-1] - low) > 0.7 else up, int(between(random, 5, 50))
         timeline.add(Piece(fitted(down.limbs), down.travel), MOVE)
         timeline.add(Piece(np.tile(low - home, (wait, 1)), np.zeros((wait, 4))), None)
         timeline.add(Piece(fitted(up.limbs)[::-1], -up.travel[::-1]), MOVE)
-        timeline.now += random.choice([0, random.integers(2 * RATE)])
+        timeline.now += random.choice([0, int(random.integers(2 * RATE))])
 
 
 def _waiting(random: Generator, timeline: _Timeline) -> Piece:
@@ -159,5 +169,5 @@ def _waiting(random: Generator, timeline: _Timeline) -> Piece:
     return Piece(limbs, travel)
 
 
-def _one_of(random: Generator, choices: list):
-    return choices[random.integers(len(choices))]
+def _one_of(random: Generator, choices: Sequence[T]) -> T:
+    return choices[int(random.integers(len(choices)))]

@@ -95,7 +95,8 @@ def excerpt(random: Generator, example: Example, most: int) -> Example:
         first = int(random.integers(count - most + 1))
         return example.cropped(first, first + most)
     if count > 60 and random.random() < 0.4:
-        return example.cropped(random.integers(count // 4), count - random.integers(count // 4))
+        head, tail = (int(random.integers(count // 4)) for _ in range(2))
+        return example.cropped(head, count - tail)
     return example
 
 
