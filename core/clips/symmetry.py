@@ -7,7 +7,7 @@ mean pose agree with.
 """
 
 from dataclasses import dataclass, replace
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 
@@ -33,6 +33,8 @@ _TWINS = 1.0
 """Two limbs that are less unlike in their lengths and joints may be a pair."""
 _BONES_OVER_POSE, _AXES_OVER_POSE = 30.0, 1.0
 """A miss of the bones is certain evidence; one of the mean pose may be the performer's habit."""
+_POINTS_DIRECTIONS = 0.1
+"""Without axes a bone's direction depends on the pose, so it only decides between equal lengths."""
 _MOST_POSE_MISS = 4.0
 """The squared difference between two rotations that are a quarter turn apart."""
 
@@ -85,14 +87,11 @@ def find_symmetry(rig: Rig, poses: Poses, root: int, ground: Ground, yaws: Float
         TakecutError: The rig's two sides differ.
     """
     world = np.eye(3) - 2 * np.outer(ground.left, ground.left)
-    headings = axis_angle_to_matrix(ground.up, yaws)
     if not np.ptp(poses.rotations, axis=0).any() and rig.slides[rig.subtree(root)[1:2]].all():
-        # Points that only slide have no axes of their own: the body's must do, to pair them.
-        facing = replace(poses, translations=poses.translations @ headings)
-        points = _Bones(rig, facing, root, ground.up, ground.left[None])
-        paired = points.matched(world, one_plane=True)[0]
+        points = _Points(rig, poses, root)
+        paired = points.matched(points.plane(), one_plane=True)[0]
         return replace(paired, reflections=np.broadcast_to(world, paired.reflections.shape))
-    bones = _Bones(rig, poses, root, ground.up, headings @ ground.left)
+    bones = _Bones(rig, poses, root, ground.up, axis_angle_to_matrix(ground.up, yaws) @ ground.left)
     symmetry, miss, pose_miss = bones.matched(world, one_plane=True)
     if miss > _SYMMETRIC_REST or pose_miss > _MOST_POSE_MISS:
         symmetry, miss, _ = bones.matched(world, one_plane=False)
@@ -207,10 +206,15 @@ class _Bones:
             np.array([self._sizes, self._lengths + self._sizes / 10, self._counts]) + 1e-12
         )
         unlike = 3 * np.abs(amounts[:, ours, None] - amounts[:, None, theirs]).sum(axis=0)
-        if joint == other:  # a limb that has a twin is no likelier to mirror itself than that
+        if joint == other:
             np.fill_diagonal(unlike, _TWINS)
+        return self._combined(gaps, unlike, joint == other)
+
+    def _combined(self, gaps: Floats, unlike: Floats, is_central: bool) -> Floats:
+        """Weigh the misses in direction against those in length."""
+        if is_central:  # a limb that has a twin is no likelier to mirror itself than that
             np.fill_diagonal(unlike, unlike.min(axis=1, initial=_TWINS))
-        return np.asarray(gaps + unlike)
+        return gaps + unlike
 
     def _pair(
         self, joint: int, other: int, reflection: Floats, partners: Ints, lone: Bools
@@ -229,6 +233,40 @@ class _Bones:
                 pairs += [(a, b), (b, a)] if joint == other and a != b else [(a, b)]
         lone[list(free)] = True
         return pairs
+
+
+class _Points(_Bones):
+    """Joints that only slide. They have no axes, and the body may face any way or roll over.
+
+    So each pose is turned to fit the first, and the plane is found from their usual shape.
+    """
+
+    def __init__(self, rig: Rig, poses: Poses, root: int) -> None:
+        places = rig.positions(poses)
+        bones = places - places[:, list(rig.parents)]
+        bones[:, [not name for name in rig.names]] = bones[:, rig.chain(root)] = 0
+        bones = bones @ _nearest_orthogonal(np.swapaxes(bones, 1, 2) @ bones[0], 1)
+        plain = replace(rig, rests=np.broadcast_to(np.eye(4), rig.rests.shape))
+        shapes = Poses(np.broadcast_to(np.eye(3), poses.rotations.shape), bones, poses.scales)
+        super().__init__(plain, shapes, root, np.zeros(3), np.zeros((1, 3)))
+
+    def plane(self) -> Floats:
+        """Return the reflection that swaps two siblings and best fits all the other forks."""
+        forks = [joint for joint in self._rig.subtree(self._root) if len(self._children[joint]) > 1]
+        pairs = [pair for joint in forks for pair in combinations(self._children[joint], 2)]
+        normals = np.array([(1, 0, 0), *(self._levers[a] - self._levers[b] for a, b in pairs)])
+        normals = normals[normals.any(axis=1)]
+        normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
+        options = np.eye(3) - 2 * normals[:, :, None] * normals[:, None]
+        depths, costs = [len(self._rig.chain(joint)) for joint in forks], np.zeros(len(options))
+        for joint, depth in zip(forks, depths, strict=True):
+            peers = (other for other, at in zip(forks, depths, strict=True) if at == depth)
+            gaps = np.concatenate([self._gaps(joint, other, options) for other in peers], axis=2)
+            costs += gaps.min(axis=2) @ self._sizes[self._children[joint]]
+        return np.asarray(options[costs.argmin()])
+
+    def _combined(self, gaps: Floats, unlike: Floats, is_central: bool) -> Floats:
+        return _POINTS_DIRECTIONS * gaps + unlike
 
 
 def _nearest_orthogonal(matrices: Floats, determinant: int) -> Floats:

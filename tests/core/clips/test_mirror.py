@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from takecut import TakecutError
 from takecut.clips import ClipSource, source_of
 from takecut.clips.names import mirrored_name, other_side
+from takecut.formats.bvh import Bvh, Joint
+from takecut.formats.bvh.value import POSITIONS
 from takecut.numeric import Poses
-from takecut.numeric.kinematics import quaternion_to_matrix
+from takecut.numeric.kinematics import axis_angle_to_matrix, quaternion_to_matrix
 from takecut.sample import sample_bvh
 
 from .takes import turned, under_a_root
@@ -76,6 +78,30 @@ def test_bones_may_have_any_axes_and_are_not_twisted(seed, in_rests):
     wanted = plain.rig.worlds(plain.poses(FRAMES))[..., :3, :3] @ axes
     named = np.flatnonzero(source.rig.names)
     assert np.allclose(turns[:, named], wanted[:, named], atol=1e-3)
+
+
+def spider(yaws):
+    """Points with no rotations: eight equal legs between a head and a longer tail."""
+    joints = [Joint("body", -1, channels=POSITIONS)]
+    legs = {f"{n}.{side}": (x, 0, n - 1.5) for n in range(4) for side, x in (("L", 1), ("R", -1))}
+    for name, way in {"head": (0, 0, 1), "tail": (0, 0, -1), **legs}.items():
+        step = {"head": 0.3, "tail": 0.6}.get(name, 1) * np.array(way) / np.linalg.norm(way)
+        for part, drop in enumerate((0, 0.5, -1)):
+            offset = step + (0, drop * (name in legs), 0)
+            joints.append(Joint(f"{part} {name}", part and len(joints) - 1, (*offset,), POSITIONS))
+    sway = 0.05 * np.sin(np.arange(len(yaws))[:, None, None] / 2 + np.arange(len(joints))[:, None])
+    places = [joint.offset for joint in joints] + sway
+    places = places @ axis_angle_to_matrix(np.array([0.0, 1, 0]), np.radians(yaws))
+    return Bvh(tuple(joints), places.reshape(len(yaws), -1), 30)
+
+
+@pytest.mark.parametrize("yaws", [np.zeros(40), np.full(40, 45.0), np.linspace(0, 360, 40)])
+def test_points_are_paired_whichever_way_they_face(yaws):
+    source = source_of(spider(yaws))
+    rig, left, frames = source.rig, source.ground.left, np.arange(40.0)
+    was, now = (rig.positions(one.poses(frames)) for one in (source, unnamed(source).side(True)))
+    partners = [rig.names.index(other_side(name)) for name in rig.names]
+    assert np.allclose(now, (was - 2 * (was @ left)[..., None] * left)[:, partners], atol=1e-4)
 
 
 def test_a_lopsided_rig_is_refused():
