@@ -20,6 +20,7 @@ from ..reading.keyed import KeyedRig, keys_suffice
 from ..reading.keys import Keys, read_keys, span_checksums
 from ..reading.table import Table
 from ..state import rest
+from ..state.source import TakeSource
 from ..state.store import Segmented
 
 _CLIPS_AT_ONCE = 32
@@ -58,7 +59,7 @@ class ClipTake:
         self.baked: BakedRig | None = None
         read: KeyedRig | BakedRig
         if not props and keys_suffice(take, keys, armature.data.bones.keys()):
-            moves, home = _object_moves(keys), np.array(armature.matrix_world)
+            moves, home = _object_moves(take, keys), np.array(armature.matrix_world)
             read = finish(KeyedRig.read(take, keys, grid, moves))
             self._table = read.table
         else:
@@ -177,7 +178,8 @@ def _steps(fcurve: FCurve) -> bool:
     return bool(fcurve.keyframe_points and fcurve.keyframe_points[0].interpolation == "CONSTANT")
 
 
-def _object_moves(keys: Keys) -> bool:
-    moving = ("location", "rotation_", "scale")
-    own = (points for (path, _), points in keys.curves.items() if path.startswith(moving))
-    return any(np.ptp(points[:, 1]) > 1e-5 for points in own)
+def _object_moves(take: TakeSource, keys: Keys) -> bool:
+    own = (f for f in take.fcurves if f.data_path.startswith(("location", "rotation_", "scale")))
+    return any(
+        f.modifiers or np.ptp(keys.curves[f.data_path, f.array_index][:, 1]) > 1e-5 for f in own
+    )

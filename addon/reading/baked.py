@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 from bpy.types import Bone
@@ -14,6 +15,7 @@ from ..state.timing import Grid
 from .evaluated import evaluated_worlds
 from .hierarchy import exported_parents
 from .joints import Joints, find_joints, inherits_plainly, rig_of
+from .keys import wrapping_frames
 
 _FRAMES_AT_ONCE = 4096
 _SOME_FRAMES = 24
@@ -33,6 +35,7 @@ class BakedRig:
 
     def __init__(self, source: TakeSource, grid: Grid, props: Mapping[str, Target]) -> None:
         self._source, self._grid, armature = source, grid, source.armature
+        self._wraps = cache(partial(wrapping_frames, source, grid))
         joints, bones = find_joints(armature), armature.data.bones
         exported = (bones[name] for name in exported_parents(armature))
         needed = {bone.name for leaf in exported for bone in (leaf, *leaf.parent_recursive)}
@@ -66,7 +69,8 @@ class BakedRig:
             before, after = (self._whole.at(frames[between].astype(int) + step) for step in (0, 1))
             exact = self._posed(self._evaluated(frames[between]))
             turns = exact.steadied(before, after, frames[between] % 1).rotations
-            poses.put(between, replace(exact, rotations=turns))
+            wraps = self._wraps()[frames[between].astype(int), None, None, None]
+            poses.put(between, replace(exact, rotations=np.where(wraps, turns, exact.rotations)))
         return poses
 
     def own_poses(self, poses: Poses) -> Poses:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from bpy.types import FCurve
 
-from ...core.numeric import Floats
+from ...core.numeric import Bools, Floats
 from ...core.values import TakecutError
 from ..blender import versions
 from ..blender.jobs import Status, Steps, finish
@@ -15,6 +16,8 @@ from ..state.source import FEWEST_CAPTURED_KEYS, TakeSource, followed
 from ..state.timing import Grid
 
 READING = "Reading keys"
+FLIP = 0.9
+"""A rotation channel that jumps this far in a frame has wrapped round; the pose has not jumped."""
 _EVALUATIONS_PER_STEP = 10_000
 _MAX_CAPTURED_STEP = 5.01  # 24 fps in a 120 fps scene. Keys further apart were set by hand.
 
@@ -105,6 +108,25 @@ def span_checksums(source: TakeSource, keys: Keys, spans: Floats) -> list[int]:
             first, last = np.where(edges < 0, 0, running.take(edges, mode="clip")).T
             sums += last - first
     return list(sums.tolist())
+
+
+def wrapping_frames(source: TakeSource, grid: Grid) -> Bools:
+    """Tell for each source frame whether rotation keys wrap, as from 179 to -179, before the next.
+
+    The poses alone cannot tell that from a quick wobble, such as a Noise modifier's.
+    """
+    wraps = np.zeros(grid.frames, bool)
+    for player in (source, *source.layers, *followed(source.armature)):
+        at, by = player.placement, source.placement
+        is_retimed = player.is_changed_by_host or (player.host and player.host.repeat > 1)
+        for fcurve in (one for one in player.fcurves if "rotation_" in one.data_path):
+            times, values = np.reshape(points_of(fcurve), (-1, 2)).T
+            steps = np.abs(np.diff(times) * at.scale / by.scale / grid.step).clip(1)
+            for key in np.flatnonzero(np.abs(np.diff(values)) > FLIP * steps):
+                ends = (by.action_frame(at.scene_frame(time)) for time in times[key : key + 2])
+                first, last = sorted(max(round(grid.source_frame(end), 2), 0) for end in ends)
+                wraps[slice(None) if is_retimed else slice(int(first), ceil(last))] = True
+    return wraps
 
 
 def sample(fcurve: FCurve, points: Floats, action_frames: Floats) -> Steps[Floats]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from bpy.types import Object, PoseBone
@@ -13,13 +13,10 @@ from ..blender.keying import Channel, rotation_property
 from ..state import rest
 from ..state.source import TakeSource
 from ..state.timing import Grid
-from .keys import READING, Keys, sample
+from .keys import FLIP, READING, Keys, sample, wrapping_frames
 
 Owners = Sequence[Object | PoseBone | None]
 """The object or bone of each joint, or None for one with no channels."""
-
-_FLIP = 0.9
-"""A rotation channel that jumps this far in a frame has wrapped round; the pose has not jumped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +63,7 @@ class Table:
         self.fcurves, self._grid, self._joints = source.fcurves, grid, len(owners)
         self.channels: list[Channel] = [(f.data_path, f.array_index) for f in self.fcurves]
         self.groups = [fcurve.group.name if fcurve.group else "" for fcurve in self.fcurves]
-        self._keyed = keyed
+        self._keyed, self._wraps = keyed, cache(partial(wrapping_frames, source, grid))
         self._unkeyed: list[float] = []
         self._held = rest.held(source.armature)
         self._places = {channel: column for column, channel in enumerate(self.channels)}
@@ -182,7 +179,9 @@ class Table:
     def _without_flips(self, values: Floats, frames: Floats) -> Floats:
         """Interpolate the short way where a rotation curve wraps, as from 179 to -179 degrees."""
         before, after = (self.rows(frames.astype(int) + step) for step in (0, 1))
-        jumps = np.abs(after - before) > _FLIP
+        jumps = np.abs(after - before) > FLIP
+        if jumps.any():
+            jumps &= self._wraps()[frames.astype(int), None]
         for columns in self._modes:
             rows, joints = np.nonzero(jumps[:, columns.rotation].any(axis=2))
             if len(rows):

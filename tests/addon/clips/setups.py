@@ -136,6 +136,16 @@ def everything_at_once():
     return rig
 
 
+def noise_modifiers():
+    """The noise changes faster than the frames, and is all that moves the object."""
+    rig = character()
+    key(rig, "rotation_euler", {1: (0, 0, 0)})
+    for fcurve in scenes.source.find_source(rig).fcurves:
+        if fcurve.data_path in ("rotation_euler", 'pose.bones["Spine"].rotation_euler'):
+            fcurve.modifiers.new("NOISE").strength = 3 if fcurve.group.name == "Spine" else 0.2
+    return rig
+
+
 def parent_after_segment(rig):
     rig.parent = linked("raft")
     key(rig.parent, "location", {1: (1, 0, 0), FRAMES: (2, -1, 0)})

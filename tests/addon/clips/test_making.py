@@ -47,7 +47,9 @@ def test_a_guessed_rate_retimes_nothing_until_it_is_confirmed(rig):
     assert clips(rig)[0].frame_range[1] == pytest.approx(frames * 24 / 30, abs=1)
 
 
-def test_an_angle_that_wraps_round_does_not_spin_the_clip(rig):
+@pytest.mark.parametrize("baked", [False, True])
+def test_an_angle_that_wraps_round_does_not_spin_the_clip(rig, baked):
+    rig.data.bones["LeftArm"].use_inherit_rotation = not baked
     bpy.ops.takecut.make_clips()
     smooth = played(rig, clips(rig)[0])
     turning = next(f for f in curves(rig.takecut.action) if f.data_path.endswith("euler"))

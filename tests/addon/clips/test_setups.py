@@ -28,6 +28,8 @@ SETUPS = [
     (setups.keyed, setups.additive_layer_after_segment),
     (setups.faded_and_warped_strip, None),
     (setups.everything_at_once, setups.parent_after_segment),
+    (setups.noise_modifiers, None),
+    (setups.noise_modifiers, setups.parent_after_segment),
     (setups.no_slot_assigned, None),
     (setups.time_stretching, None),
     (setups.shape_keys_under_a_mirror, None),

@@ -87,7 +87,7 @@ def spider(yaws):
     for name, way in {"head": (0, 0, 1), "tail": (0, 0, -1), **legs}.items():
         step = {"head": 0.3, "tail": 0.6}.get(name, 1) * np.array(way) / np.linalg.norm(way)
         for part, drop in enumerate((0, 0.5, -1)):
-            offset = step + (0, drop * (name in legs), 0)
+            offset = np.add(step, (0, drop * (name in legs), 0))
             joints.append(Joint(f"{part} {name}", part and len(joints) - 1, (*offset,), POSITIONS))
     sway = 0.05 * np.sin(np.arange(len(yaws))[:, None, None] / 2 + np.arange(len(joints))[:, None])
     places = [joint.offset for joint in joints] + sway
