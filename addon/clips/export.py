@@ -64,6 +64,7 @@ def export_clips(
     takes: Sequence[Segmented],
     request: ClipRequest,
     to: Destination,
+    outdated: bool = False,
 ) -> Steps[Exported]:
     """Write the takes' clips as the scene plays them now. If one file cannot be written, none is.
 
@@ -71,11 +72,12 @@ def export_clips(
         takes: Those on one skeleton go on one character: the one with the most meshes.
         request: For the takes of which no clips have been made. Nothing is added to the .blend.
         to: The files.
+        outdated: Write edited clips even if the take has changed since they were made.
     """
     for take in takes:
         rate.check(take, bpy.context.scene)
     with Planner(bpy.context.scene, to.kind) as planner:
-        gathered = yield from gather(takes, request, planner)
+        gathered = yield from gather(takes, request, planner, outdated)
         sets = [one for one in _by_skeleton(gathered, planner, to.kind) if one.clips]
         left_out = [name for own in gathered for name in own.left_out]
         if left_out and not sets:

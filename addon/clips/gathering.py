@@ -1,12 +1,12 @@
 """Which clips Export writes: those of the takes as they are now.
 
-A clip that is as Takecut made it is cut again from what the scene plays. One that the user has
-edited is played from its action, if what it was cut from is still the same. A take that has never
-had clips made is cut as if they were made now.
+A clip that is as Takecut made it is cut again from what the scene plays, under any name that the
+user has given it. One that the user has edited is played from its action, if what it was cut from
+is still the same. A take that has never had clips made is cut as if they were made now.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import bpy
 from bpy.types import Action
@@ -20,6 +20,9 @@ from .performance import Performance, as_cut, as_edited
 from .planning import Planned, Planner, about, digest, plan_of
 from .recipe import Recipe, scene_takes
 from .settings import ClipRequest
+
+_SAME_CLIP = 0.5
+"""A clip takes the place of one with which it has this share of their frames in common."""
 
 
 @dataclass(eq=False)
@@ -42,9 +45,9 @@ class _Set:
 
 
 def gather(
-    takes: Sequence[Segmented], request: ClipRequest, planner: Planner
+    takes: Sequence[Segmented], request: ClipRequest, planner: Planner, outdated: bool = False
 ) -> Steps[list[Gathered]]:
-    """Return these takes' clips. `request` is for the takes that have no recipe."""
+    """Return these takes' clips. The arguments are as for `export_clips`."""
     every = scene_takes(planner.scene, takes)
     sets = _sets(takes, every, request.timed_by(planner.scene))
     for one in sets.values():
@@ -54,7 +57,7 @@ def gather(
     for number, take in enumerate(takes):
         yield Status("Cutting clips", number / len(takes))
         with about(take):
-            found.append(_of_take(take, sets, planner, renamed))
+            found.append(_of_take(take, sets, planner, renamed, outdated))
     for own in found:
         own.clips = [clip.following(renamed) for clip in own.clips]
     return found
@@ -82,7 +85,11 @@ def _sets(
 
 
 def _of_take(
-    take: Segmented, sets: Mapping[str, _Set], planner: Planner, renamed: dict[str, str]
+    take: Segmented,
+    sets: Mapping[str, _Set],
+    planner: Planner,
+    renamed: dict[str, str],
+    outdated: bool,
 ) -> Gathered:
     """Cut one take, and note in `renamed` the clips that go by another name than planned."""
     actions, character = library.clips_of(take.source), planner.character(take)
@@ -95,25 +102,47 @@ def _of_take(
     }
     read = planner.read(take)
     plans = {text: plan_of(read, one.selections.get(take.source)) for text, one in own.items()}
-    edited = [a for a in actions if not any(a in one.untouched for one in own.values())]
-    current = [action for action in edited if _is_current(action, plans, take)]
+    changed = [a for a in actions if not any(a in one.untouched for one in own.values())]
+    recut = {
+        action: successor
+        for action in changed
+        if library.is_unedited(action) and (successor := _successor(action, plans))
+    }
+    edited = [action for action in changed if action not in recut]
+    current = [action for action in edited if _is_current(action, plans, take, outdated)]
     found = [(_place(action), as_edited(action, read, character)) for action in current]
     names = {action.takecut_clip.origin: action.name for action in current}
+    claimed = {*map(_place, current), *(one.place for one in recut.values())}
     # Clips of chosen segments were made in place of those segments' earlier ones.
     for text in sorted(own, key=lambda text: not own[text].recipe.request.chosen):
         made = [action for action in actions if action in own[text].untouched]
-        if actions and not made:
-            continue
-        wanted = _wanted(plans[text], take, own[text], made, dict(found))
-        settings = planner.rooted(take, own[text].recipe.request)[1]
-        clips = [one.clip for one in wanted]
-        places = ((*clip.span, clip.mirrored) for clip in clips)
-        found += zip(places, as_cut(clips, settings, read, character), strict=True)
-        names |= {one.origin: one.clip.name for one in wanted}
+        wanted = [one.named(a.name) for a, one in recut.items() if a.takecut_clip.recipe == text]
+        if made or not actions or (wanted and changed == actions):
+            wanted += _wanted(plans[text], take, own[text], made, claimed)
+        if wanted:
+            settings = planner.rooted(take, own[text].recipe.request)[1]
+            clips = as_cut([one.clip for one in wanted], settings, read, character)
+            found += zip((one.place for one in wanted), clips, strict=True)
+            names |= {one.origin: one.clip.name for one in wanted}
+            claimed |= {one.place for one in wanted}
     for one in (one for plan in plans.values() for one in plan if one.origin in names):
         renamed[one.clip.name] = names[one.origin]
     clips_in_order = [clip for _, clip in sorted(found, key=lambda pair: pair[0])]
     return Gathered(take, clips_in_order, [a.name for a in edited if a not in current])
+
+
+def _successor(action: Action, plans: Mapping[str, list[Planned]]) -> Planned | None:
+    """Return the clip that is planned now in an earlier clip's place, if there is one."""
+    record = action.takecut_clip
+    start, end = record.span
+
+    def shared(one: Planned) -> float:
+        first, last = one.clip.span
+        return (min(end, last) - max(start, first)) / (max(end, last) - min(start, first))
+
+    plan = (one for one in plans.get(record.recipe, ()) if one.clip.mirrored == record.is_mirrored)
+    best = max(plan, key=shared, default=None)
+    return best if best and shared(best) >= _SAME_CLIP else None
 
 
 def _place(action: Action) -> tuple[int, ...]:
@@ -129,23 +158,28 @@ def _wanted(
 ) -> list[Planned]:
     """Return the part of a take's plan that its untouched actions, `made`, stand for."""
     if of.recipe.takes.get(library.take_key(take.source)) != digest(plan):
-        return [one for one in plan if (*one.clip.span, one.clip.mirrored) not in claimed]
+        return [one for one in plan if one.place not in claimed]
     names = {action.takecut_clip.origin: action.name for action in made}
     planned = {clip.name for selection in of.selections.values() for clip, *_ in selection.named}
     return [
-        one if name in planned else replace(one, clip=replace(one.clip, name=name))
+        one if name in planned else one.named(name)
         for one in plan
         if (name := names.get(one.origin))  # The user may have deleted some.
     ]
 
 
-def _is_current(action: Action, plans: Mapping[str, list[Planned]], take: Segmented) -> bool:
-    """A clip that the user has renamed is their own, and goes unless its frames are excluded."""
+def _is_current(
+    action: Action, plans: Mapping[str, list[Planned]], take: Segmented, outdated: bool
+) -> bool:
+    """Whether an edited clip goes out. If the user has named it, its class's name may change."""
     record, segmentation = action.takecut_clip, take.segmentation
     start, end = record.span
     included = [s for s in segmentation.segments if not segmentation.corrected.excludes(s)]
+    if outdated:
+        return any(segment.start <= (start + end) // 2 < segment.end for segment in included)
     if not record.recipe:  # 0.1.0 stored no more than the span.
         return any((segment.start, segment.end) == (start, end) for segment in included)
-    if action.name != record.made_name:
-        return any(segment.start <= (start + end) // 2 < segment.end for segment in included)
-    return any(planned.origin == record.origin for planned in plans.get(record.recipe, ()))
+    plan = plans.get(record.recipe, ())
+    if library.is_renamed(action):
+        return any(record.origin.endswith(p.origin.removeprefix(p.clip.label)) for p in plan)
+    return any(planned.origin == record.origin for planned in plan)

@@ -111,7 +111,16 @@ def replaceable(source: TakeSource) -> list[Action]:
 
 
 def is_as_made(action: Action) -> bool:
-    """Whether the user has changed nothing in a clip. 0.1.0 did not record a clip's form."""
+    """Whether the user has changed nothing in a clip."""
+    return not is_renamed(action) and is_unedited(action)
+
+
+def is_renamed(action: Action) -> bool:
+    return action.takecut_clip.made_name not in ("", action.name)
+
+
+def is_unedited(action: Action) -> bool:
+    """Whether nothing but its name has changed. 0.1.0 recorded neither a name nor a form."""
     record = action.takecut_clip
     fcurves = (f for slot in versions.slots(action) for f in versions.fcurves(action, slot))
     checksums = list(map(_curve_checksum, fcurves))
@@ -154,8 +163,8 @@ def seal(action: Action, source: TakeSource, keys_checksum: int) -> None:
     """Record that an action, as it is now, is a clip that Takecut made of a claimed take."""
     record, take = action.takecut_clip, source.action.takecut_clip
     record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
-    record.checksum, record.form = str(_outline(action) + keys_checksum), _form(action)
     record.made_name = action.name
+    record.checksum, record.form = str(_outline(action) + keys_checksum), _form(action)
 
 
 def stash(armature: Object, action: Action) -> None:
@@ -200,12 +209,12 @@ def _is_untouched(track: NlaTrack) -> bool:
 
 
 def _outline(action: Action) -> int:
-    """Return a checksum of a clip's name, range, markers, custom properties and asset data."""
-    asset = action.asset_data
+    """Return a checksum of a clip's first name, range, markers, properties and asset data."""
+    asset, name = action.asset_data, action.takecut_clip.made_name or action.name
     state = [
-        (action.name, action.use_fake_user, action.use_cyclic, *action.frame_range),
+        (name, action.use_fake_user, action.use_cyclic, *action.frame_range),
         sorted((marker.frame, marker.name) for marker in action.pose_markers),
-        sorted(name for name in action.keys() if not name.startswith("takecut")),  # noqa: SIM118
+        sorted(key for key in action.keys() if not key.startswith("takecut")),  # noqa: SIM118
         asset and (asset.catalog_id, asset.description, asset.author, asset.tags.keys()),
         *filter(None, (asset.copyright, asset.license) if asset else ()),
     ]

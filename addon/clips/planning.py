@@ -33,6 +33,13 @@ class Planned:
     clip: Clip
     origin: str
 
+    @property
+    def place(self) -> tuple[int, ...]:
+        return (*self.clip.span, self.clip.mirrored)
+
+    def named(self, name: str) -> "Planned":
+        return replace(self, clip=replace(self.clip, name=name))
+
 
 def digest(plan: Sequence[Planned]) -> str:
     """Return a text that differs if any clip of a plan is added, dropped or out of date."""

@@ -133,6 +133,12 @@ class TAKECUT_OT_export_clips(_SetOperator):
     overwrite: BoolProperty(
         name="Overwrite", description="Replace files that exist", options={"SKIP_SAVE"}
     )
+    outdated: BoolProperty(
+        name="Outdated Edits",
+        description="Write the clips that you have edited even if their cuts or the take's keys "
+        "have changed since",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def demand(cls, context: Context) -> None:
@@ -160,6 +166,7 @@ class TAKECUT_OT_export_clips(_SetOperator):
         row.active = self.kind != "bvh"
         row.prop(self, "one_file")
         self.layout.prop(self, "all_takes")
+        self.layout.prop(self, "outdated")
         self.layout.prop(self, "overwrite")
 
     def execute(self, context: Context) -> Outcome:
@@ -172,7 +179,7 @@ class TAKECUT_OT_export_clips(_SetOperator):
             raise TakecutError("choose a folder")
         folder = Path(bpy.path.abspath(self.directory))
         to = clips.Destination(folder, self.kind, self.one_file, self.overwrite)
-        done = yield from clips.export_clips(*self.asked(context), to)
+        done = yield from clips.export_clips(*self.asked(context), to, self.outdated)
         files = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
         text = f"Wrote {done.count} clip{'s' * (done.count > 1)} to {files}"
         if not done.left_out:
@@ -180,7 +187,7 @@ class TAKECUT_OT_export_clips(_SetOperator):
         self.report_as = "WARNING"
         return (
             f"{text}, without the edited {', '.join(done.left_out)}: the take has changed since. "
-            "Rename a clip to export it all the same"
+            "Tick Outdated Edits to export such clips too"
         )
 
 

@@ -114,7 +114,7 @@ def test_another_takes_start_follows_its_loop_and_its_edited_clip_stays(rigs):
 
 def test_an_edited_clip_is_kept_and_hides_no_other(rigs, tmp_path):
     edited = action(JUMP)
-    edited.name = "mine"
+    edited.name = edited["note"] = "mine"
     scenes.show(rigs[1], module("core.edits").rename_class(scenes.stored(rigs[1]), "jump", "hop"))
     takecut.export_clips(directory=str(tmp_path), all_takes=True)
     entries = listed(tmp_path)

@@ -30,8 +30,8 @@ def rig():
 
 @pytest.fixture
 def export(tmp_path):
-    def exported():
-        bpy.ops.takecut.export_clips(directory=str(tmp_path), overwrite=True)
+    def exported(**options):
+        bpy.ops.takecut.export_clips(directory=str(tmp_path), overwrite=True, **options)
         return animations_in(tmp_path / "walker.glb")
 
     return exported
@@ -75,20 +75,34 @@ def test_an_edited_clip_goes_out_while_its_own_stretch_is_unchanged(rig, export)
         curves(rig.takecut.action)[4].keyframe_points[frame].co.y += 0.01
         segment(rig)
 
-    def is_exported():
-        return any(own["Hips", "translation"][1].max() > 50 for own in export().values())
+    def is_exported(**options):
+        return any(own["Hips", "translation"][1].max() > 50 for own in export(**options).values())
 
     clip = clips(rig)[0]
     for fcurve in curves(clip)[:3]:
         fcurve.keyframe_points[1].co.y = 100
     change_key(70)
     assert is_exported() and len(export()) == 3
+    clip.name = "mine"
+    scenes.show(rig, edits.rename_class(scenes.stored(rig), "a", "z"))
+    assert is_exported()
     change_key(10)
     assert not is_exported() and len(export()) == 3
-    clip.name = "mine"
-    assert is_exported()
+    assert is_exported(outdated=True) and len(export(outdated=True)) == 3
     scenes.show(rig, edits.exclude(scenes.stored(rig), 0))
-    assert not is_exported()
+    assert not is_exported(outdated=True)
+
+
+def test_a_clip_that_is_only_renamed_follows_the_take_under_its_new_name(rig, export):
+    for clip, name in zip(clips(rig), ("mine_x", "mine_y", "mine_z"), strict=True):
+        clip.name = name
+    assert lengths(export()) == {"x": 20, "y": 30, "z": 40}
+    scenes.show(rig, edits.split(edits.move_cut(scenes.stored(rig), 1, 15), 80))
+    setups.key_set_after_segment(rig)
+    assert lengths(found := export()) == {"x": 15, "y": 35, "z": 30, "c_02": 10}
+    assert np.ptp(found["mine_x"]["LeftArm", "rotation"][1], axis=0).max() < 1e-5
+    bpy.ops.takecut.make_clips(loops="none")
+    assert lengths(export()).items() >= {"x": 15, "a_01": 15}.items() and len(export()) == 7
 
 
 @pytest.mark.parametrize(
@@ -99,8 +113,8 @@ def test_an_edited_clip_keeps_its_baked_pose_and_its_props(setup, export):
     segment(rig)
     bpy.ops.takecut.make_clips(loops="none", root_motion="re-origin")
     before = export()["take_b_01"]
-    clips(rig)[1].name = "mine"
-    for channel, (_, values) in export()["mine"].items():
+    clips(rig)[1]["note"] = "mine"
+    for channel, (_, values) in export()["take_b_01"].items():
         np.testing.assert_allclose(values[[0, -1]], before[channel][1][[0, -1]], atol=1e-4)
 
 
