@@ -1,13 +1,14 @@
 """A clip as it is to be written, free of the rig that made it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from bpy.types import Action, Object
+from bpy.utils import flip_name
 
-from ...core.clips import Clip, ClipSettings, facts_of, shape
+from ...core.clips import Clip, ClipSettings, facts_of, other_side, shape
 from ...core.numeric import Floats, inverted
 from ..blender import versions
 from ..blender.nla import remove_all_tracks
@@ -82,7 +83,7 @@ def _home(character: Character) -> Floats | None:
 def _weights(
     clips: Sequence[Clip], blend: bool, take: ClipTake, meshes: Sequence[Object]
 ) -> Iterator[dict[str, dict[str, Floats]]]:
-    """Yield each clip's shape keys. A blended loop closes them as it does the pose."""
+    """Yield each clip's shape keys. They are blended and mirrored as the pose is."""
     frames = take.segmented.grid.action_frame(np.concatenate([clip.frames for clip in clips]))
     tables = list(evaluated_weights(take.segmented.source, meshes, frames)) if meshes else []
     end = 0
@@ -97,7 +98,22 @@ def _weights(
                 )
             names = mesh.data.shape_keys.key_blocks.keys()
             weights[mesh.name] = dict(zip(names, values[clip.order].T, strict=True))
-        yield weights
+        yield _mirrored(weights) if clip.mirrored else weights
+
+
+def _mirrored(weights: Mapping[str, Mapping[str, Floats]]) -> dict[str, dict[str, Floats]]:
+    """Give each shape key the values of the other side's, on its mesh or on the other side's."""
+    mirrored = {}
+    for mesh, own in weights.items():
+        theirs = weights[_partner(mesh, weights)]
+        mirrored[mesh] = {name: theirs.get(_partner(name, theirs), own[name]) for name in own}
+    return mirrored
+
+
+def _partner(name: str, names: Container[str]) -> str:
+    return next(
+        (one for one in (flip_name(name), other_side(name)) if one in names and one != name), name
+    )
 
 
 def as_edited(action: Action, take: ClipTake, character: Character) -> Performance:
@@ -111,7 +127,8 @@ def as_edited(action: Action, take: ClipTake, character: Character) -> Performan
         return Performance(action.name, record.rate, worlds, {}, facts, _home(character))
     start, end = record.span
     shown = np.array(record.get("frames") or np.linspace(start, end - 1, len(frames)))
-    clip = Clip(action.name, 0, "", shown.take(frames, mode="clip"), record.rate)
+    shown = shown.take(frames, mode="clip")
+    clip = Clip(action.name, 0, "", shown, record.rate, mirrored=record.is_mirrored)
     rig, cut = take.source.rig, take.worlds(take.source.poses(clip.frames))
     for name in character.props:
         joint = rig.names.index(name)

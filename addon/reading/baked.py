@@ -1,6 +1,6 @@
 """A rig's poses as Blender evaluates them, and those poses as plain channels of its bones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -54,7 +54,7 @@ class BakedRig:
         if self.moves:
             rig.rests[0] = self.own_rig.rests[0] = self.home
         some = np.concatenate([block[:: -(-grid.frames // _SOME_FRAMES)] for block in worlds])
-        self.rig = _with_props(rig, list(props), some)
+        self.rig = _with_props(rig, props, some)
         shape = (grid.frames, len(self._targets), 3)
         self._whole = Poses(*(np.empty(size, np.float32) for size in ((*shape, 3), shape, shape)))
         for block in reversed(blocks):
@@ -96,7 +96,7 @@ class BakedRig:
         return self.rig.posed(worlds)
 
 
-def _with_props(rig: Rig, names: Sequence[str], worlds: Floats) -> Rig:
+def _with_props(rig: Rig, props: Mapping[str, Target], worlds: Floats) -> Rig:
     """Hang each prop from the joint against which it moves least, so that loops keep it there."""
     holders = [joint for joint, name in enumerate(rig.names) if name or not joint]
     places = worlds[:, len(rig.names) :, :, 3].swapaxes(1, 2)
@@ -106,12 +106,18 @@ def _with_props(rig: Rig, names: Sequence[str], worlds: Floats) -> Rig:
         )
         for joint in holders
     ]
+    parents = [*rig.parents, *(holders[nearest] for nearest in np.argmin(drifts, axis=0))]
+    joints = {target: joint for joint, target in enumerate(props.values(), len(rig.names))}
+    for (owner, bone), joint in joints.items():  # A prop's own skeleton stays in one piece.
+        above = bone and owner.data.bones[bone].parent
+        if above and joints.get((owner, above.name), joint) < joint:
+            parents[joint] = joints[owner, above.name]
     return replace(
         rig,
-        parents=(*rig.parents, *(holders[nearest] for nearest in np.argmin(drifts, axis=0))),
-        names=(*rig.names, *names),
-        rests=np.concatenate([rig.rests, np.tile(np.eye(4), (len(names), 1, 1))]),
-        slides=np.append(rig.slides, np.ones(len(names), bool)),
+        parents=tuple(parents),
+        names=(*rig.names, *props),
+        rests=np.concatenate([rig.rests, np.tile(np.eye(4), (len(props), 1, 1))]),
+        slides=np.append(rig.slides, np.ones(len(props), bool)),
     )
 
 

@@ -33,6 +33,7 @@ class ClipSource:
         spikes: The frames at which `poses` has been mended.
         rest_axis: As in `Take`.
         positions: Returns the joints' positions in so many first frames, quicker than by `poses`.
+        props: How many of the rig's last joints are things that the body holds.
     """
 
     rig: Rig
@@ -43,6 +44,7 @@ class ClipSource:
     spikes: tuple[int, ...] = ()
     rest_axis: int | None = None
     positions: Callable[[int], Floats] | None = None
+    props: int = 0
 
     def without_spikes(self, repairs: Iterable[str]) -> "ClipSource":
         """Return the source with its spikes bridged, if a result's `repairs` tell of any."""
@@ -137,7 +139,7 @@ class ClipSource:
     @cached_property
     def _mirror_image(self) -> "ClipSource":
         rig, yaws = self.rig, self.hips.at(self._sampled).yaws
-        symmetry = find_symmetry(rig, self.samples, self.body.root, self.ground, yaws)
+        symmetry = find_symmetry(rig, self.samples, self.body.root, self.ground, yaws, self.props)
         return replace(
             self, poses=lambda frames: symmetry.mirror(rig, self.poses(frames)), positions=None
         )

@@ -73,7 +73,9 @@ class Symmetry:
         )
 
 
-def find_symmetry(rig: Rig, poses: Poses, root: int, ground: Ground, yaws: Floats) -> Symmetry:
+def find_symmetry(
+    rig: Rig, poses: Poses, root: int, ground: Ground, yaws: Floats, props: int = 0
+) -> Symmetry:
     """Work out how a rig mirrors, such that the world's left turns round.
 
     Args:
@@ -82,10 +84,20 @@ def find_symmetry(rig: Rig, poses: Poses, root: int, ground: Ground, yaws: Float
         root: The hips.
         ground: The world's axes.
         yaws: The way that each of the poses faces.
+        props: So many of the last joints are props, which stay as they are held.
 
     Raises:
         TakecutError: The rig's two sides differ.
     """
+    if props:
+        own, count = slice(-props), len(rig.parents)
+        bare = Rig(rig.parents[own], rig.names[own], rig.rests[own], rig.slides[own])
+        found = find_symmetry(bare, poses.at((slice(None), own)), root, ground, yaws)
+        return Symmetry(
+            np.append(found.partners, np.arange(count - props, count)),
+            np.pad(found.reflections, ((0, props), (0, 0), (0, 0)), "edge"),
+            np.append(found.lone, np.ones(props, bool)),
+        )
     world = np.eye(3) - 2 * np.outer(ground.left, ground.left)
     if not np.ptp(poses.rotations, axis=0).any() and rig.slides[rig.subtree(root)[1:2]].all():
         points = _Points(rig, poses, root)

@@ -48,8 +48,8 @@ class Poses:
     def __len__(self) -> int:
         return len(self.rotations)
 
-    def at(self, frames: Ints | slice) -> "Poses":
-        """Return some of the frames."""
+    def at(self, frames: Ints | slice | tuple[slice, slice]) -> "Poses":
+        """Return some of the frames, or of the frames and joints."""
         return Poses(self.rotations[frames], self.translations[frames], self.scales[frames])
 
     def put(self, where: Ints | tuple[slice, int], new: "Poses") -> None:
