@@ -158,9 +158,11 @@ class TAKECUT_OT_trim_clips(_ChoiceOperator):
     def choices(self, take: Segmented, action: Action) -> dict[str, Any]:
         found, record = take.segmentation, action.takecut_clip
         shown = record["frames"]
-        step = (max(shown) - min(shown)) / (len(shown) - 1)
+        # A loop that was turned to begin on a foot does not list the last frame of its lap.
+        is_turned = shown[0] == shown[-1] > min(shown)
+        step = (max(shown) - min(shown)) / (len(shown) - 1 - is_turned)
         first = max(round(min(shown) + self.start * step), found.start)
-        end = min(round(max(shown) - self.end * step) + 1, found.end)
+        end = min(round(max(shown) + (is_turned - self.end) * step) + 1, found.end)
         if end - first < 3:
             raise TakecutError(f"'{action.name}' has only {len(shown)} frames")
         return {"trim": (first, end), "loop": action.use_cyclic}

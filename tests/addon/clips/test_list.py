@@ -12,7 +12,7 @@ from tests.working_tree import module
 
 from . import setups
 from .playing import clips, height, played, shoot
-from .test_export import cut_evenly, import_file
+from .test_export import animations_in, cut_evenly, import_file
 from .test_sets import SET, listed, names
 
 takecut, listing = bpy.ops.takecut, module("addon.clips.listing")
@@ -100,6 +100,14 @@ def test_a_loop_is_overruled_and_reset(rigs):
     assert names(rigs) == SET and not any(scenes.stored(rig).corrections.clips for rig in rigs)
 
 
+def test_trimming_nothing_leaves_a_clips_length(rigs):
+    for name in (WALK, JUMP, RUN):
+        frames = action(name).frame_range[1]
+        for _ in range(3):
+            takecut.trim_clips(clip=name)
+        assert action(name).frame_range[1] == frames
+
+
 def test_another_takes_start_follows_its_loop_and_its_edited_clip_stays(rigs):
     (other,) = shoot({"day 4": [("idle", 0.6), ("walk", 2.8), ("idle", 0.6)]})
     takecut.segment()
@@ -152,6 +160,46 @@ def assert_mirrors(rig, bones, tolerance):
 def test_a_clip_is_mirrored(setup):
     rig = setup()
     assert_mirrors(rig, rig.data.bones.keys(), 1e-3)
+
+
+def mirrored_exports(rig, folder):
+    """Return the channels of a clip and of its mirror image, and of that again once edited."""
+    cut_evenly(rig, 1, 40)
+    takecut.make_clips(loops="none")
+    takecut.set_clips(clip=clips(rig)[0].name, mirror="on")
+    takecut.export_clips(directory=str(folder))
+    plain, mirrored = animations_in(folder / "walker.glb").values()
+    clips(rig)[1]["note"] = "mine"
+    takecut.export_clips(directory=str(folder), overwrite=True)
+    return plain, mirrored, [*animations_in(folder / "walker.glb").values()][1]
+
+
+def test_a_mirrored_clip_swaps_left_and_right_shape_keys(tmp_path):
+    rig = setups.walker()
+    skin = setups.dress(rig)
+    skin.shape_key_add(name="Basis")
+    shapes = ("wink.L", "wink.R", "R_brow", "L_brow", "eyeUpLeft", "eyeUpRight", "jaw", "scar.L")
+    for number, name in enumerate(shapes):
+        setups.key(skin.shape_key_add(name=name), "value", {1: 0, 40: (number + 1) / 10})
+    plain, *mirrored = (
+        next(values for (_, kind), (_, values) in own.items() if kind == "weights").reshape(-1, 8)
+        for own in mirrored_exports(rig, tmp_path)
+    )
+    for weights in mirrored:
+        np.testing.assert_allclose(weights, plain[:, [1, 0, 3, 2, 5, 4, 6, 7]], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "setup", [setups.parented_and_constrained_props, setups.prop_on_a_second_armature]
+)
+def test_in_a_mirrored_clip_each_prop_stays_as_it_is_held(setup, tmp_path):
+    rig = setup()
+    plain, *mirrored = mirrored_exports(rig, tmp_path)
+    for node, kind in plain:
+        if node not in rig.data.bones:
+            for own in mirrored:
+                ends = (one[node, kind][1][[0, -1]] for one in (own, plain))
+                np.testing.assert_allclose(*ends, atol=1e-4, err_msg=f"{node} {kind}")
 
 
 @needs("hard-cases")
