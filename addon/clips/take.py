@@ -15,7 +15,7 @@ from ..blender.jobs import finish
 from ..blender.keying import Channel
 from ..blender.links import Target
 from ..reading.baked import BakedRig
-from ..reading.joints import find_joints, rest_axis
+from ..reading.joints import find_joints, rest_axis, world_matrix
 from ..reading.keyed import KeyedRig, keys_suffice
 from ..reading.keys import Keys, read_keys, span_checksums
 from ..reading.table import Table
@@ -59,7 +59,7 @@ class ClipTake:
         self.baked: BakedRig | None = None
         read: KeyedRig | BakedRig
         if not props and keys_suffice(take, keys, armature.data.bones.keys()):
-            moves, home = _object_moves(take, keys), np.array(armature.matrix_world)
+            moves, home = _object_moves(take, keys), world_matrix(armature)
             read = finish(KeyedRig.read(take, keys, grid, moves))
             self._table = read.table
         else:
@@ -70,7 +70,9 @@ class ClipTake:
         self._space = np.eye(4) if moves else home
         skeleton = (-1, *(parent + (parent >= 0) for parent in find_joints(armature).parents))
         fps, axis = segmentation.fps, rest_axis(armature, in_world=moves)
-        source = ClipSource(read.rig, grid.frames, fps, read.poses, skeleton, rest_axis=axis)
+        source = ClipSource(
+            read.rig, grid.frames, fps, read.poses, skeleton, rest_axis=axis, props=len(props or ())
+        )
         self.source = source.without_spikes(segmentation.repairs)
 
     @property
@@ -81,7 +83,7 @@ class ClipTake:
     @property
     def y_up(self) -> bool:
         """Whether the body stands along the armature's own Y axis, as after an FBX import."""
-        axes = np.array(self.segmented.source.armature.matrix_world)[:3, :3]
+        axes = world_matrix(self.segmented.source.armature)[:3, :3]
         return bool(np.abs(self._space[:3, :3] @ self.source.body.up @ axes).argmax() == 1)
 
     def checksums(self, spans: Sequence[tuple[int, int]]) -> list[int]:

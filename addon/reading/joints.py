@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Bone, Object
+from mathutils import Matrix
 
 from ...core.numeric import Floats, Rig, standing_axis
 from .hierarchy import body_parents
@@ -43,17 +44,28 @@ def inherits_plainly(bone: Bone) -> bool:
     )
 
 
+def world_matrix(one: Object) -> Floats:
+    """Blender does not update `matrix_world` on a disabled object, nor store it in the file."""
+    return np.array(one.matrix_world if one.visible_get() else parent_space(one) @ one.matrix_basis)
+
+
 def parent_space(armature: Object) -> Floats:
     """Return the (4, 4) world matrix that an object's location, rotation and scale are within."""
     if armature.parent is None:
         return np.eye(4)
-    return np.array(armature.matrix_world @ armature.matrix_basis.inverted_safe())
+    if armature.visible_get():
+        return np.array(armature.matrix_world @ armature.matrix_basis.inverted_safe())
+    space = world_matrix(armature.parent)
+    if armature.parent_type == "BONE" and armature.parent_bone in armature.parent.pose.bones:
+        bone = armature.parent.pose.bones[armature.parent_bone]
+        space = space @ (bone.matrix @ Matrix.Translation((0, bone.length, 0)))
+    return np.asarray(space @ armature.matrix_parent_inverse)
 
 
 def rest_axis(armature: Object, in_world: bool = True) -> int | None:
     """Return the world's axis, or the object's, that the rest pose clearly stands along."""
     heads = np.array([bone.head_local for bone in armature.data.bones])
-    return standing_axis(heads @ np.array(armature.matrix_world)[:3, :3].T if in_world else heads)
+    return standing_axis(heads @ world_matrix(armature)[:3, :3].T if in_world else heads)
 
 
 def find_joints(armature: Object) -> Joints:
