@@ -81,6 +81,13 @@ def cut_from(action: Action) -> str:
     return f"{action.takecut_clip.take} {action.takecut_clip.slot}"
 
 
+def source_of(clip: Action, armature: Object) -> TakeSource | None:
+    """Return the take that one of an armature's clips was cut from, if it is still in the file."""
+    record = clip.takecut_clip
+    take = next((action for action in bpy.data.actions if _key(action) == record.take), None)
+    return take and TakeSource(armature, take, versions.slot_with(take, record.slot))
+
+
 def claim(source: TakeSource) -> str:
     """Give a take a key of its own if it has none, and return its `take_key`."""
     record = source.action.takecut_clip

@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass, field
 from bpy.types import Scene
 
 from ...core.clips import ClipSettings
-from ..state.library import segmented_takes
+from ..state import store
+from ..state.library import armatures_among, segmented_takes
 from ..state.store import Segmented
 from . import library
 from .settings import ClipRequest
+from .watching import clip_tracks
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,20 @@ class Recipe:
         return [take for take in takes if library.take_key(take.source) in self.takes]
 
 
-def scene_takes(scene: Scene, newer: Sequence[Segmented]) -> list[Segmented]:
-    """Return the scene's takes in the library's order, with `newer` in place of their own."""
-    takes = (*segmented_takes(scene), *newer)
-    return list({(take.source.action, take.source.slot): take for take in takes}.values())
+def scene_takes(scene: Scene, newer: Sequence[Segmented] = ()) -> list[Segmented]:
+    """Return the scene's takes in the library's order, with `newer` in place of their own.
+
+    An action that an armature no longer plays counts too, while its clips are on that armature.
+    """
+    takes = {(t.source.action, t.source.slot): t for t in (*segmented_takes(scene), *newer)}
+    known = {library.take_key(take.source) for take in takes.values()}
+    places = {armature: place for place, armature in enumerate(armatures_among(scene.objects))}
+    for armature in places:
+        earlier = {library.cut_from(clip): clip for _, clip in clip_tracks(armature)}
+        for key in earlier.keys() - known:
+            source = library.source_of(earlier[key], armature)
+            if source and (take := store.load(source)):
+                takes.setdefault((source.action, source.slot), take)
+    return sorted(
+        takes.values(), key=lambda t: (places.get(t.source.armature, len(places)), t.source.name)
+    )

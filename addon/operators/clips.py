@@ -151,7 +151,11 @@ class TAKECUT_OT_export_clips(_SetOperator):
             takes = self.asked(context)[0]
         except TakecutError as error:
             return self.fail(error)
-        if doubtful := [take.source for take in takes if rate.doubt(take, context.scene)]:
+        doubtful = [take.source for take in takes if rate.doubt(take, context.scene)]
+        if doubtful and _take(context) not in doubtful and not doubtful[0].is_shown:
+            ask = f"assign '{doubtful[0].name}' to its armature, and confirm its capture rate"
+            return self.fail(TakecutError(ask))
+        if doubtful:
             if _take(context) not in doubtful:
                 bpy.ops.takecut.show_take("EXEC_DEFAULT", True, name=doubtful[0].armature.name)
             bpy.ops.takecut.confirm_rate("INVOKE_DEFAULT", True, then_export=True)

@@ -75,7 +75,7 @@ class TakeSource:
         """The armature's other actions that show in the take. One that replaces it is no layer."""
         players = _players(self.armature)
         own = [place for place, (other, _) in enumerate(players) if other.action == self.action]
-        if len(own) == len(players):
+        if len(own) == len(players) or not (own or self.is_shown):
             return []
         keyed, top = _owners(self.fcurves), max(own, default=-1)
         see_through = bool(own) and players[top][1]

@@ -8,7 +8,7 @@ from bpy.types import Action, Context, PropertyGroup, UILayout, UIList
 
 from ...core.clips import ClipChoice
 from ..clips import library, listing
-from ..state.library import segmented_takes
+from ..clips.recipe import scene_takes
 from ..state.timing import scene_fps
 from .library import call_from_list
 from .text import ending, letters_across
@@ -116,7 +116,7 @@ def _choices(picked: list[Action], context: Context) -> list[ClipChoice | None]:
     """Return what is stored for each clip."""
     stored = {
         (library.take_key(take.source), (choice.start, choice.end)): choice
-        for take in segmented_takes(context.scene)
+        for take in scene_takes(context.scene)
         for choice in take.segmentation.corrections.clips
     }
     return [stored.get((library.cut_from(a), tuple(a.takecut_clip.choice))) for a in picked]

@@ -12,7 +12,7 @@ from tests.addon import scenes
 from tests.working_tree import module
 
 from . import setups
-from .playing import clips, height, played, shoot
+from .playing import clips, height, played, shoot, versions
 from .test_export import animations_in, import_file
 
 takecut = bpy.ops.takecut
@@ -78,6 +78,40 @@ def test_takes_set_out_side_by_side_play_on_one_character(tmp_path, kind):
     for name, heads in wanted.items():
         (action,) = (action for action in bpy.data.actions if name in action.name)
         assert np.abs(played(imported, action, bones) - heads).max() < tolerance, name
+
+
+def test_hidden_takes_are_exported_alike_after_the_file_is_opened_again(tmp_path):
+    for rig in shoot():
+        rig.parent = setups.linked("stand")
+        rig.parent.rotation_euler.z, rig.scale = 1, (0.01, 0.01, 0.01)
+    bpy.context.view_layer.update()
+    takecut.show_take(name="day 1")
+    takecut.export_clips(directory=str(tmp_path / "before"), all_takes=True)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "set.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "set.blend"))
+    takecut.export_clips(directory=str(tmp_path / "after"), all_takes=True)
+    assert listed(tmp_path / "after") == listed(tmp_path / "before")
+    before, after = (animations_in(tmp_path / one / "day_set.glb") for one in ("before", "after"))
+    for channel, (_, values) in before[SET[3]].items():
+        np.testing.assert_allclose(after[SET[3]][channel][1], values, atol=1e-5)
+
+
+def test_the_clips_of_an_armatures_earlier_action_stay_in_the_set(tmp_path):
+    rig, other = shoot({"day 1": [("walk", 4.5)], "day 3": [("run", 3.0)]})
+    takecut.clear()
+    run = other.animation_data.action
+    bpy.data.objects.remove(other)
+    scenes.activate(rig)
+    takecut.make_clips()
+    versions.assign(rig.animation_data, run, versions.slots(run)[0])
+    takecut.segment(fps=30)
+    takecut.make_clips()
+    shown = [clip.name for clip in module("addon.clips.listing").listed(bpy.context)]
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    assert sorted(entry["name"] for entry in listed(tmp_path)) == sorted(shown) and SET[0] in shown
+    takecut.play_clip(clip=SET[0])
+    takecut.rename_clips(name="stroll")
+    assert "stroll" in bpy.data.actions and scenes.source.find_source(rig).action == run
 
 
 def test_the_best_of_each_class_and_a_file_for_each_skeleton(tmp_path):
