@@ -1,5 +1,6 @@
 """Operators with a file browser: takes in, segmentations in and out, vocabularies out."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -76,6 +77,16 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
     bl_label = "Import Segmentation"
 
     filter_glob: StringProperty(default="*.csv;*.json", options={"HIDDEN"})
+    times: EnumProperty(
+        name="Times",
+        description="Which columns of a CSV count where its frames and its seconds disagree",
+        items=[
+            ("auto", "Auto", "Those that were edited"),
+            ("frames", "Frames", "The columns start and end"),
+            ("seconds", "Seconds", "The columns start_seconds and end_seconds"),
+        ],
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def demand(cls, context: Context) -> None:
@@ -87,21 +98,26 @@ class TAKECUT_OT_import_segmentation(ImportHelper, TakecutOperator):
         text = read_text(path)
         with formats.reading(path):
             is_json = path.suffix.lower() == ".json"
-            segmentation = formats.from_json(text) if is_json else _from_csv(text, source, context)
-            attach(source, segmentation, context.scene)
+            found = formats.from_json(text) if is_json else self._from_csv(text, source, context)
+            attach(source, found, context.scene)
 
-
-def _from_csv(text: str, source: TakeSource, context: Context) -> Segmentation:
-    keys, stored = finish(reading.read_keys(source)), store.load(source)
-    if stored and stored.fingerprint == keys.fingerprint:
-        found, listed = stored.segmentation, formats.from_csv(text, "", 1)
-        if found.start <= listed.start and min(listed.end, keys.grid.frames) <= found.end:
-            return formats.follow_csv(found, text)
-    known, certainty = reading.capture_rate(source, keys.grid)
-    fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
-    rows = formats.from_csv(text, source.action.name, fps, keys.grid.frames)
-    curves = stored.segmentation.curves if stored else {}
-    return replace(rows, fps_guessed=certainty == "likely", curves=curves)
+    def _from_csv(self, text: str, source: TakeSource, context: Context) -> Segmentation:
+        keys, stored = finish(reading.read_keys(source)), store.load(source)
+        if stored and stored.fingerprint == keys.fingerprint:
+            found, listed = stored.segmentation, formats.from_csv(text, "", 1, times="frames")
+            if found.start <= listed.start and min(listed.end, keys.grid.frames) <= found.end:
+                return formats.follow_csv(found, text, times=self.times)
+        known, certainty = reading.capture_rate(source, keys.grid)
+        fps = known or (stored.segmentation.fps if stored else scene_fps(context.scene))
+        earlier = [stored.segmentation] if stored else []
+        with suppress(TakecutError):  # A batch writes the result beside its CSV.
+            earlier.append(formats.from_json(read_text(_path(self.filepath).with_suffix(".json"))))
+        written = tuple(row for one in earlier for row in (*one.actions, *one.moves))
+        rows = formats.from_csv(
+            text, source.action.name, fps, keys.grid.frames, written, self.times
+        )
+        curves = stored.segmentation.curves if stored else {}
+        return replace(rows, fps_guessed=certainty == "likely", curves=curves)
 
 
 class TAKECUT_OT_export_segmentation(ExportHelper, ViewingOperator):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from ..edits import keep_corrections
 from ..edits.level import CorrectedLevel, levels_of, with_levels
@@ -18,6 +19,9 @@ from ..values.settings import Level
 from .files import open_text, read_with
 from .results import FORMULA
 
+Times = Literal["auto", "frames", "seconds"]
+
+_RATES_TRIED = 20
 _NOT_UTF8 = 'the text is not UTF-8; save it as "CSV UTF-8"'
 _SECONDS = re.compile(r"\d{1,9}(\.\d*)?|\.\d+")
 _ROUNDING_SECONDS = 0.006
@@ -28,8 +32,13 @@ _HEADER = re.compile(r"\W*start\W+end\W+label", re.IGNORECASE)
 @dataclass(frozen=True)
 class _Row:
     segment: Segment
-    seconds: tuple[float, ...] = ()
+    cells: tuple[str, ...] = ()
     excluded: bool = False
+
+    @property
+    def seconds(self) -> tuple[float, ...]:
+        """Its start and end, from the text in `cells`, if it has both."""
+        return tuple(map(float, self.cells))
 
 
 def holds_labels(path: Path) -> bool:
@@ -52,30 +61,55 @@ def read_labels(path: Path) -> Segments:
     return tuple(row.segment for row in read_with(_read_rows, path))
 
 
-def from_csv(text: str, take: str, fps: float, frames: int | None = None) -> Segmentation:
+def from_csv(
+    text: str,
+    take: str,
+    fps: float,
+    frames: int | None = None,
+    written: Segments = (),
+    times: Times = "auto",
+) -> Segmentation:
     """Read the rows as the user's own actions, each of one move. Gaps are excluded.
 
-    If the take's length is given in `frames`, the result covers exactly that.
+    Args:
+        text: The CSV.
+        take: The take's name.
+        fps: Its capture rate.
+        frames: Its length, if the result is to cover exactly that.
+        written: Segments from which the CSV may have been written. They tell what was edited.
+        times: The columns that count where a row's frames and seconds disagree.
+
+    Raises:
+        TakecutError: A row is malformed, or nothing tells which of its times were edited.
     """
-    actions = _tiled(_read_rows(text), None if frames is None else (0, frames))
+    rows = _read_rows(text)
+    otherwise: Times | None = "frames" if len(rows) == 1 else None  # One row cannot show its rate.
+    actions = _tiled(
+        _retimed(rows, written, fps, times, otherwise), None if frames is None else (0, frames)
+    )
     moves = CorrectedLevel(
         actions.segments, LevelCorrections(excluded=actions.corrections.excluded)
     )
     return with_levels(Segmentation(take, fps, actions.segments, moves.segments), actions, moves)
 
 
-def follow_csv(result: Segmentation, text: str, level: Level | None = None) -> Segmentation:
+def follow_csv(
+    result: Segmentation, text: str, level: Level | None = None, times: Times = "auto"
+) -> Segmentation:
     """Return a result with one level as an edited CSV has it; the same object if nothing differs.
 
     A CSV does not say which rows were edited, so they all become corrections. Deleted rows are
     excluded. Without a `level`, it is the one that has more rows in common with the CSV.
+    `times` is as for `from_csv`; where both frames and seconds were edited, the frames count.
     """
     rows, (actions, moves) = _read_rows(text), levels_of(result)
     spans = {(row.segment.start, row.segment.end) for row in rows}
     lead = len(spans & _spans(actions.segments)) - len(spans & _spans(moves.segments))
     level = level or ("actions" if lead > 0 else "moves" if lead < 0 else result.level)
     old = actions if level == "actions" else moves
-    new = _tiled(_with_seconds(rows, old.segments, result.fps), (result.start, result.end))
+    new = _tiled(
+        _retimed(rows, old.segments, result.fps, times, "frames"), (result.start, result.end)
+    )
     if _contents(new) == _contents(old):
         return result
     if level == "moves":
@@ -118,27 +152,71 @@ def _contents(level: CorrectedLevel) -> list[tuple[int, str, bool]]:
     return [(s.start, s.label, level.corrections.excludes(s)) for s in level.segments]
 
 
-def _with_seconds(rows: list[_Row], written: Segments, fps: float) -> Iterator[_Row]:
-    """Take a row's frames from its seconds if the user edited only the seconds."""
-    spans, slack = _spans(written), max(_ROUNDING_SECONDS * fps, 0.5)
-    timed = [(row.segment.end, row.seconds[1]) for row in rows if row.seconds and row.seconds[1]]
-    if len(timed) > 1:
-        rate = timed[-1][0] / timed[-1][1]
-        if all(abs(frame / rate - seconds) <= _ROUNDING_SECONDS for frame, seconds in timed):
-            fps = rate  # It may have been written before the capture rate was corrected.
+def _retimed(
+    rows: list[_Row], written: Segments, fps: float, times: Times, otherwise: Times | None
+) -> Iterator[_Row]:
+    """Take a row's frames from its seconds if those are what the user edited.
+
+    For a row that `written` does not explain, that is `otherwise`, or else what the rows show.
+    """
+    spans, fps = _spans(written), _rate_in(rows, fps)
+    slack = max(_ROUNDING_SECONDS * fps, 0.5)
     for row in rows:
         frames = row.segment.start, row.segment.end
-        if row.seconds and frames in spans:
-            start, end = (
-                frame if abs(seconds * fps - frame) <= slack else round(seconds * fps)
-                for frame, seconds in zip(frames, row.seconds, strict=True)
+        timed = tuple(
+            frame if abs(seconds * fps - frame) <= slack else round(seconds * fps)
+            for frame, seconds in zip(frames, row.seconds, strict=False)
+        )
+        if timed in ((), frames) or times == "frames":
+            yield row
+            continue
+        known = "seconds" if times == "seconds" or frames in spans else timed in spans and "frames"
+        otherwise = otherwise or (None if known else _edited_columns(rows, fps))
+        if not (edited := known or otherwise):
+            raise TakecutError(
+                f"the frames and the seconds of the row at frame {frames[0]} disagree, and nothing "
+                "tells which were edited: set Times to Frames or Seconds"
             )
-            if not 0 <= start < end:
-                raise TakecutError(
-                    f"the row at frame {frames[0]} ends before it starts, in seconds"
-                )
-            row = replace(row, segment=replace(row.segment, start=start, end=end))
-        yield row
+        start, end = timed if edited == "seconds" else frames
+        if not 0 <= start < end:
+            raise TakecutError(f"the row at frame {frames[0]} ends before it starts, in seconds")
+        yield replace(row, segment=replace(row.segment, start=start, end=end))
+
+
+def _boundaries(rows: list[_Row]) -> set[tuple[int, float]]:
+    """Return each start and end that is given both as a frame and in seconds."""
+    ends = (zip((r.segment.start, r.segment.end), r.seconds, strict=False) for r in rows)
+    return {pair for pairs in ends for pair in pairs}
+
+
+def _rate_in(rows: list[_Row], fps: float) -> float:
+    """Return `fps`, unless the rows were written at another rate, as before that was corrected."""
+    pairs = sorted((pair for pair in _boundaries(rows) if all(pair)), reverse=True)
+
+    def agreeing(rate: float) -> int:
+        return sum(abs(frame / rate - seconds) <= _ROUNDING_SECONDS for frame, seconds in pairs)
+
+    rates = (frame / seconds for frame, seconds in pairs[:: len(pairs) // _RATES_TRIED + 1])
+    best = max(rates, key=agreeing, default=fps)
+    return best if agreeing(best) > max(agreeing(fps), 1) else fps
+
+
+def _edited_columns(rows: list[_Row], fps: float) -> Times | None:
+    """Return the columns that are no longer as Takecut writes them, if only one pair is not.
+
+    As written, neighbours share their cut, and seconds lie on frames and have three decimals.
+    """
+    pairs = _boundaries(rows)
+    frames, seconds = map(set, zip(*pairs, strict=True))
+    between = any(abs(one - round(one * fps) / fps) > _ROUNDING_SECONDS for one in seconds)
+    cells = [cell for row in rows for cell in row.cells]
+    padded = any(re.search(r"\.\d\d0$", cell) for cell in cells)  # A spreadsheet drops the zeros.
+    retyped = padded and not all(re.search(r"\.\d{3}$", cell) for cell in cells)
+    in_seconds, in_frames = (
+        between or retyped or len(frames) < len(pairs),
+        len(seconds) < len(pairs),
+    )
+    return None if in_seconds == in_frames else "seconds" if in_seconds else "frames"
 
 
 def _tiled(given: Iterable[_Row], span: tuple[int, int] | None) -> CorrectedLevel:
@@ -202,7 +280,7 @@ def _row(cells: dict[str, str]) -> _Row:
         cells.get(key, "").strip().replace(",", ".")
         for key in ("confidence", "start_seconds", "end_seconds")
     )
-    seconds = tuple(map(float, times)) if all(map(_SECONDS.fullmatch, times)) else ()
+    seconds = tuple(times) if all(map(_SECONDS.fullmatch, times)) else ()
     confidence = float(sure) if sure and 0 <= float(sure) < 1 else 1
     excluded = cells.get("excluded", "").strip().lower() not in ("", "no", "0", "false")
     return _Row(Segment(start, end, label or UNLABELLED, confidence), seconds, excluded)

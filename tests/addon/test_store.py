@@ -163,3 +163,25 @@ def test_a_csv_of_a_range_keeps_its_level_and_follows_its_seconds(rig, tmp_path)
     path.write_text(path.read_text().replace(f"{cut / 30:.3f}", f"{(cut + 3) / 30:.3f}"))
     takecut.import_segmentation(filepath=str(path))
     assert (stored(rig).actions, stored(rig).cuts[0]) == (part.actions, cut + 3)
+
+
+@pytest.mark.parametrize("edited", ["seconds", "frames"])
+@pytest.mark.parametrize("evidence", ["old result", "json", "choice"])
+def test_an_edited_csv_is_followed_with_no_current_result(
+    segmented, rig, tmp_path, edited, evidence
+):
+    path, cut = tmp_path / "a.csv", TRUTH.cuts[0]
+    takecut.export_segmentation(filepath=str(path))
+    cell = {"seconds": lambda frame: f"{frame / 30:.3f}", "frames": "{},".format}[edited]
+    path.write_text(path.read_text().replace(cell(cut), cell(cut + 3)))
+    if evidence == "json":
+        takecut.export_segmentation(filepath=str(path.with_suffix(".json")))
+    if evidence == "old result":
+        segmented.source.fcurves[0].keyframe_points[3].co.y += 1
+    else:
+        takecut.clear()
+    if evidence == "choice":
+        assert "which were edited" in refusal(takecut.import_segmentation, filepath=str(path))
+    times = edited if evidence == "choice" else "auto"
+    takecut.import_segmentation(filepath=str(path), times=times)
+    assert stored(rig).cuts == (cut + 3, *TRUTH.cuts[1:])

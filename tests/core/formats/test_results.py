@@ -187,6 +187,22 @@ def test_whichever_of_frames_and_seconds_was_edited_is_followed(old, new, cuts):
     assert follow_csv(PLAIN, to_csv(PLAIN).replace(old, new)).cuts == cuts
 
 
+@pytest.mark.parametrize("fps", [30, 24])
+@pytest.mark.parametrize(
+    ("old", "new", "cuts"),
+    [
+        ("3.000", "3.000", (90, 180)),
+        (".000", "", (90, 180)),
+        ("3.000", "3.5", (105, 180)),
+        ("3.000", "3.512", (105, 180)),
+        ("kick,3.000", "kick,3.500", (90, 105, 180)),
+        ("90,180", "100,180", (90, 100, 180)),
+    ],
+)
+def test_a_csv_alone_often_shows_which_were_edited(old, new, cuts, fps):
+    assert from_csv(to_csv(PLAIN).replace(old, new), "take", fps).cuts == cuts
+
+
 def test_a_csv_that_was_only_saved_again_changes_nothing():
     assert follow_csv(PLAIN, to_csv(PLAIN).replace(".000", "")) is PLAIN
     assert follow_csv(PLAIN, to_csv(replace(PLAIN, fps=24))) is PLAIN
