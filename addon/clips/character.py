@@ -147,10 +147,15 @@ def _own_joints(armature: Object) -> dict[str, Joint]:
 
 
 def _moves(segmented: Segmented) -> bool:
-    """Whether anything but the take's own keys could move the armature's object."""
-    armature = segmented.source.armature
-    keyed = any(not fcurve.data_path.startswith("pose") for fcurve in segmented.source.fcurves)
-    return keyed or bool(armature.constraints) or not stands_still(armature.parent)
+    """Whether anything could move the armature's object in the take."""
+    source, armature = segmented.source, segmented.source.armature
+    drivers = armature.animation_data.drivers if armature.animation_data else ()
+    return (
+        any(one.moves_its_object for one in (source, *source.layers))
+        or any(not fcurve.data_path.startswith("pose") for fcurve in drivers)
+        or bool(armature.constraints)
+        or not stands_still(armature.parent)
+    )
 
 
 def _belongings(segmented: Segmented) -> list[Object]:

@@ -17,10 +17,9 @@ from ..blender.links import Target
 from ..reading.baked import BakedRig
 from ..reading.joints import find_joints, rest_axis, world_matrix
 from ..reading.keyed import KeyedRig, keys_suffice
-from ..reading.keys import Keys, read_keys, span_checksums
+from ..reading.keys import read_keys, span_checksums
 from ..reading.table import Table
 from ..state import rest
-from ..state.source import TakeSource
 from ..state.store import Segmented
 
 _CLIPS_AT_ONCE = 32
@@ -59,7 +58,7 @@ class ClipTake:
         self.baked: BakedRig | None = None
         read: KeyedRig | BakedRig
         if not props and keys_suffice(take, keys, armature.data.bones.keys()):
-            moves, home = _object_moves(take, keys), world_matrix(armature)
+            moves, home = take.moves_its_object, world_matrix(armature)
             read = finish(KeyedRig.read(take, keys, grid, moves))
             self._table = read.table
         else:
@@ -178,10 +177,3 @@ def _first_joint(poses: Poses) -> Poses:
 
 def _steps(fcurve: FCurve) -> bool:
     return bool(fcurve.keyframe_points and fcurve.keyframe_points[0].interpolation == "CONSTANT")
-
-
-def _object_moves(take: TakeSource, keys: Keys) -> bool:
-    own = (f for f in take.fcurves if f.data_path.startswith(("location", "rotation_", "scale")))
-    return any(
-        f.modifiers or np.ptp(keys.curves[f.data_path, f.array_index][:, 1]) > 1e-5 for f in own
-    )

@@ -9,6 +9,7 @@ from bpy.types import Action, AnimData, FCurve, NlaStrip, Object, Scene
 
 from ...core.values import TakecutError
 from ..blender import versions
+from ..blender.keying import points_of
 from ..blender.links import upstream
 from ..blender.nla import changes_motion
 from .timing import Clock, Grid, Placement, time_stretch
@@ -51,6 +52,16 @@ class TakeSource:
     def is_captured(self) -> bool:
         """Whether it has more keys than are set by hand."""
         return any(len(f.keyframe_points) >= FEWEST_CAPTURED_KEYS for f in self.fcurves)
+
+    @property
+    def moves_its_object(self) -> bool:
+        """Whether its curves move the object. An FBX import keys even one that stands still."""
+        for fcurve in self.fcurves:
+            if fcurve.data_path.startswith(("location", "rotation_", "scale", "delta_")):
+                values = points_of(fcurve)[1::2]
+                if fcurve.modifiers or max(values) - min(values) > 1e-5:
+                    return True
+        return False
 
     @property
     def length(self) -> float:
