@@ -117,7 +117,7 @@ def _of_take(
     for text in sorted(own, key=lambda text: not own[text].recipe.request.chosen):
         made = [action for action in actions if action in own[text].untouched]
         wanted = [one.named(a.name) for a, one in recut.items() if a.takecut_clip.recipe == text]
-        if made or not actions or (wanted and changed == actions):
+        if made or not actions or (changed == actions and (wanted or len(own) == 1)):
             wanted += _wanted(plans[text], take, own[text], made, claimed)
         if wanted:
             settings = planner.rooted(take, own[text].recipe.request)[1]

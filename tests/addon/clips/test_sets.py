@@ -80,6 +80,26 @@ def test_takes_set_out_side_by_side_play_on_one_character(tmp_path, kind):
         assert np.abs(played(imported, action, bones) - heads).max() < tolerance, name
 
 
+def test_takes_whose_objects_are_keyed_but_still_play_in_one_place(tmp_path):
+    for number, rig in enumerate(shoot()):  # An FBX import keys the object.
+        found = scenes.stored(scenes.activate(rig))
+        takecut.clear()
+        setups.key(rig, "location", {1: (3 * number, 0, 0)})
+        scenes.show(rig, found)
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    for channels in animations_in(tmp_path / "day_set.glb").values():
+        assert np.abs(channels["Armature", "translation"][1]).max() < 1e-5
+
+
+def test_a_take_whose_only_clip_is_edited_and_out_of_date_is_cut_afresh(tmp_path):
+    rigs = shoot()
+    takecut.make_clips(all_takes=True)
+    bpy.data.actions[SET[0]]["note"] = "mine"
+    scenes.show(rigs[0], module("core.edits").rename_class(scenes.stored(rigs[0]), "walk", "amble"))
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    assert [entry["name"] for entry in listed(tmp_path)] == ["day_1_amble_01_loop", *SET[1:]]
+
+
 def test_hidden_takes_are_exported_alike_after_the_file_is_opened_again(tmp_path):
     for rig in shoot():
         rig.parent = setups.linked("stand")
