@@ -25,7 +25,10 @@ def set_choices(
     The clips that were ticked or playing are so afterwards too.
     """
     changed: dict[object, Segmented] = {}
+    given = {_identity(action) for _, action in clips}
     for take, action in clips:
+        if action.takecut_clip.is_mirrored and (*_identity(action)[:-1], False) in given:
+            continue  # It shares its original's choices.
         take.source.check_editable()
         if not action.takecut_clip.recipe:
             raise TakecutError(f"'{action.name}' is from an older Takecut: make clips again first")

@@ -190,6 +190,11 @@ class TAKECUT_OT_rename_clips(_ChoiceOperator):
         """What is stored is the name of the side that was captured."""
         name = self.name.strip()
         if action.takecut_clip.is_mirrored:
+            if name and other_side(name) == name and not name.endswith("_mirrored"):
+                raise TakecutError(
+                    "a mirror image is named after its original, so its name needs a side, such "
+                    "as left or .L, or the ending _mirrored"
+                )
             name = other_side(name.removesuffix("_mirrored"))
         return {"name": name or None}
 

@@ -4,6 +4,7 @@ from bpy.props import StringProperty
 from bpy.types import Context
 
 from ...core.values import TakecutError
+from ..clips import watching
 from ..state.library import armatures_among
 from ..state.source import armature_of
 from ..views import solo
@@ -34,6 +35,8 @@ class TAKECUT_OT_show_take(TakecutOperator):
         if armature is None or not armatures_among([armature]):
             raise TakecutError(f"this scene has no segmented take named '{name}'")
         solo.show_alone(context, armature)
+        if not watching.watched(armature):
+            watching.stop(context.scene)
 
 
 class TAKECUT_OT_show_all_takes(TakecutOperator):

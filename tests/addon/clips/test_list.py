@@ -44,6 +44,24 @@ def test_a_click_plays_a_clip_alone_and_the_take_comes_back(rigs, scene):
     assert np.allclose(scenes.poses(rigs[0], [10, 90]), take) and not scene.use_preview_range
 
 
+def test_showing_another_take_stops_the_clip(rigs, scene):
+    takecut.play_clip(clip=WALK)
+    takecut.show_take(name=rigs[1].name)
+    assert not scene.use_preview_range
+    assert not any(track.is_solo for track in rigs[0].animation_data.nla_tracks)
+
+
+def test_a_name_for_a_mirror_image_never_goes_to_its_original(rigs):
+    takecut.set_clips(clip=JUMP, mirror="on")
+    image = "day_2_jump_mirrored_01"
+    assert "needs a side" in scenes.refusal(takecut.rename_clips, clip=image, name="hop")
+    takecut.rename_clips(clip=image, name="hop.L")
+    assert action("hop.L").takecut_clip.is_mirrored
+    action("hop.L").takecut_clip.is_ticked = action("hop.R").takecut_clip.is_ticked = True
+    takecut.rename_clips(name="hop")
+    assert names(rigs)[1:3] == ["hop", "hop_mirrored"]
+
+
 def test_a_row_gives_length_speed_turn_and_match(rigs):
     record = action(WALK).takecut_clip
     seconds = action(WALK).frame_range[1] / 30
