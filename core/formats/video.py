@@ -84,7 +84,7 @@ def _evenly(frames: "Iterator[VideoFrame]", fps: float) -> "Iterator[VideoFrame]
         return
     start, ticks = shown.time or 0, 0
     for frame in frames:
-        due = ticks + 1 if frame.pts is None else round((frame.time - start) * fps)
+        due = ticks + 1 if frame.time is None else round((frame.time - start) * fps)
         check_size(due, WORDS)
         yield from repeat(shown, due - ticks)
         shown, ticks = frame, max(due, ticks)

@@ -162,7 +162,7 @@ def _trimmed(
 def _turned_right(vectors: Floats, up: Floats) -> Floats:
     """Return `np.cross(vectors, up)`, several times as fast."""
     x, y, z = up
-    return vectors @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.asarray(vectors @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]))
 
 
 def _midline(poses: Floats, pair: Pair) -> Floats:
