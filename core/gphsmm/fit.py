@@ -123,10 +123,9 @@ class Fit:
         """
         fitted = self._chain
         corpus = fitted.corpus
-        chain = Chain(
-            corpus, fitted.lengths, fitted.classes, fitted.learner.theta, fitted.prior_strength
-        )
-        chain.start_from(self._path)
+        classes = min(fitted.classes, self.classes + 1)  # Unused ones are all alike, so one does.
+        chain = Chain(corpus, fitted.lengths, classes, fitted.learner.theta, fitted.prior_strength)
+        chain.start_from(np.array([self._numbers[self._path[0]], self._path[1]]))
         starts = [np.array([span.start for span in spans]) for spans in self.segments]
         hits = [np.zeros(len(some)) for some in starts]
         random = np.random.default_rng(0)

@@ -26,6 +26,8 @@ _CLASS_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50)
 _PATIENCE = 3
 # ...or this many whose extra classes no chain uses.
 _SPARE = 2
+# It starts at one class for this many segments, since a long sequence seldom has fewer.
+_SEGMENTS_A_CLASS, _HIGHEST_START = 250, 10
 
 
 @dataclass(frozen=True)
@@ -146,11 +148,14 @@ class GPHSMM:
         """Return the best fit for each count of classes in use, from the fewest to the most.
 
         The count is raised until classes go unused or the fit gets worse: the likelihood has each
-        class's process integrated out, so it falls past the right count. A few chains scout each
-        offer, and only the most likely one gets all the restarts. `classes` is not looked at.
+        class's process integrated out, so it falls past the right count. On long sequences, the
+        lowest counts are tried only if the best is near them. A few chains scout each offer, and
+        only the most likely one gets all the restarts. `classes` is not looked at.
         """
         most = max(1, sum(map(len, sequences)) / self._lengths().mean)
-        offers = [count for count in _CLASS_COUNTS if count <= most]
+        first = min(most // _SEGMENTS_A_CLASS, _HIGHEST_START)
+        low = [count for count in _CLASS_COUNTS if count < first]
+        offers = [count for count in _CLASS_COUNTS if first <= count <= most]
         scouts = min(2 + self.restarts // 8, max(1, self.restarts // 2))
         alone = replace(self, threads=1)
 
@@ -167,6 +172,10 @@ class GPHSMM:
                     index >= _SPARE and used <= offers[index - _SPARE]
                 ) or index - best >= _PATIENCE:
                     break
+        if len({fit.classes for fit in fits if fit.classes < fits[best].classes}) < _PATIENCE:
+            fits += in_order(scout, low, part(progress, 0.7, 0.7), self.threads)
+            offers[index + 1 :] = low
+            best = int(np.argmax([fit.log_likelihood for fit in fits]))
         if rest := range(scouts, self.restarts):
             step = part(progress, 0.7, 1)
             fit = self._best_of(rest, offers[best], sequences, cut_scores, None, step)

@@ -43,7 +43,9 @@ def test_one_sequence_alone_that_starts_and_ends_mid_gesture():
 
 
 @pytest.mark.parametrize("classes", [1, 2, 4])
-def test_the_class_count_is_inferred(classes):
+@pytest.mark.parametrize("segments_a_class", [250, 3])
+def test_the_class_count_is_inferred_from_below_or_above(classes, segments_a_class, monkeypatch):
+    monkeypatch.setattr("takecut.gphsmm.model._SEGMENTS_A_CLASS", segments_a_class)
     sequences = [naive.gestures(seed, 12, classes)[0] for seed in range(3)]
     assert replace(MODEL, classes=None).fit(sequences).classes == classes
 
