@@ -14,19 +14,34 @@ from ..state.source import TakeSource
 from .joints import Joints
 from .playing import playing
 
+_EVALUATING = "Evaluating the rig"
+_KEY_BYTES = 72
+
 
 def evaluated_positions(source: TakeSource, joints: Joints, action_frames: Floats) -> Steps[Floats]:
     """Return world positions (frames, joints, 3)."""
     lengths = np.array(joints.lengths, np.float32)[:, None]
     positions = np.empty((len(action_frames), len(lengths), 3), np.float32)
     read = world_reader([(source.armature, name) for name in joints.owners])
+    yield from _make_room(source)
     with playing(source) as seek:
         for number, frame in enumerate(action_frames.tolist()):
-            # To evaluate the first frame, Blender copies the whole action.
-            yield Status("Evaluating the rig", number / len(positions), long_step_next=not number)
+            yield Status(_EVALUATING, number / len(positions), long_step_next=not number)
             worlds = read(seek(frame))
             positions[number] = worlds[:, :3, 3] + lengths * worlds[:, :3, 1]
     return positions
+
+
+def _make_room(source: TakeSource) -> Steps[None]:
+    """Use and free, a curve at a time, as much memory as the take's keys fill.
+
+    To evaluate the first frame, Blender copies the whole action in one step. Memory that has just
+    been used makes that several times as quick, above all in a virtual machine.
+    """
+    used = []
+    for keys in [len(fcurve.keyframe_points) for fcurve in source.fingerprinted]:
+        used.append(np.ones(keys * _KEY_BYTES, np.uint8))
+        yield Status(_EVALUATING, 0.0)
 
 
 def evaluated_worlds(

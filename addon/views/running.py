@@ -10,7 +10,7 @@ from ...core.values import TakecutError
 from ..blender.jobs import Status, Steps
 from . import review
 
-_SLICE_SECONDS = 0.02
+_SLICE_SECONDS = 0.012
 _TICK_SECONDS = 0.01
 _REDRAW_SECONDS = 0.25
 
