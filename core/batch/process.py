@@ -5,13 +5,18 @@ import gc
 import os
 import sys
 
-_THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+ONE_BLAS_THREAD = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
+"""Takecut fills the cores by itself. Numpy reads these when it loads."""
 
 
 def tune_process() -> None:
     """Set the process up for a batch. Call it before numpy loads, and never inside a host."""
-    for name in _THREAD_COUNTS:
-        os.environ.setdefault(name, "1")  # a batch fills the cores by itself
+    for name, value in ONE_BLAS_THREAD.items():
+        os.environ.setdefault(name, value)
     # Numba loads a great many objects that live until the end. Searching them for garbage as they
     # arrive, and again at exit, would be a third of a short run.
     gc.set_threshold(100_000)

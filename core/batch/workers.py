@@ -19,7 +19,7 @@ from typing import IO, Any, Self, TypeVar, cast
 from ..numeric.cores import LIMIT, cores
 from ..values.errors import Cancelled, TakecutError
 from ..values.progress import Progress, parts
-from .process import tune_process
+from .process import ONE_BLAS_THREAD, tune_process
 
 Result = TypeVar("Result")
 Task = Callable[[Progress], Result]
@@ -106,7 +106,7 @@ class _Worker:
 
     def __init__(self, command: Sequence[str], own_cores: int) -> None:
         self._command = command
-        self._environment = os.environ | {LIMIT: str(own_cores)}
+        self._environment = {**ONE_BLAS_THREAD, **os.environ, LIMIT: str(own_cores)}
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
 

@@ -28,6 +28,14 @@ def test_a_crash_or_a_fault_costs_only_its_own_task():
     assert round(max(shares), 6) == 1
 
 
+def test_a_worker_starts_with_one_blas_thread(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    *python, code = Host().worker
+    check = "import os; assert os.environ['OPENBLAS_NUM_THREADS'] == '1'"
+    with Workers((*python, f"{check}; {code}"), 2) as workers:
+        assert dict(workers.run([partial(task, "float")], lambda share: None)) == {0: 1.5}
+
+
 def chatty(progress):
     for step in range(100_000):
         progress(step / 100_000)
