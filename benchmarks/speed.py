@@ -2,11 +2,11 @@
 
     python benchmarks/speed.py [--blender BLENDER] [--only PATTERN] [--sizes SIZE...]
 
-The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. `python` times the
-best of three warm calls and `operator` one; `takecut` and `blender -c` time a whole process,
-start-up, reading and segmenting included. The last column is the most that ten times the frames or
-bones cost between neighbouring sizes, in time and in memory. For the real window, see addon.py.
-Needs Linux and GNU time.
+The takes are the sample at 120 fps, and the videos a drawing of it at 25 fps. A library is as long
+as the take, in takes of 10 s. `python` times the best of three warm calls and `operator` one;
+`takecut` and `blender -c` time a whole process, start-up, reading and segmenting included. The last
+column is the most that ten times the frames or bones cost between neighbouring sizes, in time and
+in memory. For the real window, see addon.py. Needs Linux and GNU time.
 """
 
 import argparse
@@ -14,12 +14,12 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice, pairwise
 from pathlib import Path
@@ -38,20 +38,28 @@ SIZES = {
 """Seconds and bones."""
 MOST_IN_BLENDER_SECONDS = 600
 
-FLAGS = {
-    "auto": "",
-    "gp-hsmm": "--method gp-hsmm",
-    "ts-wmcs": "--method ts-wmcs",
-    "clips": "--split --loops none",
-    "loops": "--split --loops cyclic",
-    "vocabulary": "--vocabulary {vocabulary}",
-    "report": "--report",
+COMMANDS = {
+    "auto": "segment {take}",
+    "gp-hsmm": "segment {take} --method gp-hsmm",
+    "ts-wmcs": "segment {take} --method ts-wmcs",
+    "clips": "segment {take} --split --loops none",
+    "loops": "segment {take} --split --loops cyclic",
+    "game set": "segment {take} --split",
+    "mirror": "segment {take} --split --mirror",
+    "vocabulary": "segment {take} --vocabulary {vocabulary}",
+    "report": "segment {take} --report",
+    "video": "segment {video}",
+    "library export": "segment {library} --split",
+    "search": "find {out} jump",
 }
-BLENDER_FLAGS = FLAGS | {
-    "auto": "--blend",
-    "clips": "--make-clips --loops none",
-    "loops": "--make-clips --loops cyclic",
-    "export": "--export glb --loops none",
+BLENDER_COMMANDS = COMMANDS | {
+    "auto": "segment {take} --blend",
+    "clips": "segment {take} --make-clips --loops none",
+    "loops": "segment {take} --make-clips --loops cyclic",
+    "game set": "segment {take} --export glb",
+    "mirror": "segment {take} --export glb --mirror",
+    "library export": "segment {library} --export glb",
+    "evaluated clips": "segment {constrained} --export glb",
 }
 
 Figure = tuple[str, float, float]
@@ -61,17 +69,14 @@ Cells = dict[str, tuple[float, float]]
 Calls = Iterator[tuple[str, Callable[[], object]]]
 
 
-@dataclass(frozen=True)
 class Inputs:
-    take: Path
+    """A take, and the other inputs of its size. `found` holds the library's results."""
 
-    @property
-    def video(self) -> Path:
-        return self.take.with_suffix(".mp4")
-
-    @property
-    def vocabulary(self) -> Path:
-        return self.take.with_name("vocabulary.json")
+    def __init__(self, take: Path) -> None:
+        self.take, self.video = take, take.with_suffix(".mp4")
+        self.library, self.found = take.with_suffix(".library"), take.with_suffix(".found")
+        self.constrained = take.with_suffix(".blend")
+        self.vocabulary = take.with_name("vocabulary.json")
 
 
 def make_inputs(folder: Path, size: str) -> Inputs:
@@ -83,6 +88,12 @@ def make_inputs(folder: Path, size: str) -> Inputs:
 
     (seconds, bones), inputs = SIZES[size], Inputs(folder / f"{size}.bvh")
     inputs.take.write_text(bvh_text(sample_bvh(7, fps=120, seconds=seconds, bones=bones)[0]))
+    inputs.library.mkdir(exist_ok=True)
+    for seed in range(seconds // 10):
+        bvh, _ = sample_bvh(seed, fps=120, seconds=10, bones=bones)
+        (inputs.library / f"day {seed}.bvh").write_text(bvh_text(bvh))
+    segment = [sys.executable, "-m", "takecut", "segment", inputs.library, "--out", inputs.found]
+    subprocess.run(segment, check=True, capture_output=True)
     if bones == 30:
         frames = list(films.puppet([("walk", 5), ("jump", 5), ("wave", 5)])[0])
         films.write(inputs.video, list(islice(cycle(frames), 25 * seconds)))
@@ -96,7 +107,7 @@ def python_calls(inputs: Inputs) -> Calls:
     from takecut import edits
     from takecut.clips.bvh import split_bvh
     from takecut.clips.settings import ClipSettings
-    from takecut.formats import read_take
+    from takecut.formats import read_result, read_take
     from takecut.formats.bvh import bvh_text, read_bvh
     from takecut.formats.vocabulary import read_vocabulary
     from takecut.report.entry import entry_of
@@ -116,8 +127,12 @@ def python_calls(inputs: Inputs) -> Calls:
     bvh = read_bvh(inputs.take)
     yield "clips", partial(split_bvh, bvh, found, ClipSettings(loops="none"))
     yield "loops", partial(split_bvh, bvh, found, ClipSettings(loops="cyclic"))
+    yield "game set", partial(split_bvh, bvh, found)
+    yield "mirror", partial(split_bvh, bvh, found, ClipSettings(mirror=True))
     clips = split_bvh(bvh, found, ClipSettings(loops="none"))
     yield "export", lambda: [len(bvh_text(clip)) for clip in clips.values()]
+    results = list(map(read_result, inputs.found.glob("*.json")))
+    yield "search", partial(takecut.search, results, "jump")
 
 
 def operator_calls(inputs: Inputs) -> Calls:
@@ -140,6 +155,8 @@ def operator_calls(inputs: Inputs) -> Calls:
     yield "edits", edit
     yield "vocabulary", partial(operators.save_vocabulary, filepath=f"{out}/vocabulary.json")
     operators.segment(fps=120)
+    yield "game set", partial(operators.make_clips, rate=30)
+    yield "mirror", partial(operators.make_clips, rate=30, mirror=True)
     yield "loops", partial(operators.make_clips, loops="cyclic", rate=30)
     operators.make_clips(loops="none", rate=30)
     yield "clips", partial(operators.make_clips, loops="none", rate=30)
@@ -155,6 +172,20 @@ def operator_calls(inputs: Inputs) -> Calls:
         strips = editor.strips if hasattr(editor, "strips") else editor.sequences
         editor.active_strip = strips.new_movie("video", str(inputs.video), 1, 1)
         yield "video", operators.segment_video
+
+    afresh(operators.import_and_segment)
+    bpy.context.object.pose.bones["Head"].constraints.new("LIMIT_ROTATION").use_limit_x = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(inputs.constrained), copy=True, compress=False)
+    yield "evaluated clips", partial(operators.make_clips, loops="auto", mirror=False, rate=30)
+
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions])
+    files = [{"name": path.name} for path in inputs.library.iterdir()]
+    operators.import_and_segment(directory=str(inputs.library), files=files)
+    yield "search", partial(operators.search, words="jump")
+    yield (
+        "library export",
+        partial(operators.export_clips, directory=out, all_takes=True, kind="glb"),
+    )
 
 
 def time_calls(interface: str, only: str, warm_up: str, take: str) -> None:
@@ -175,19 +206,21 @@ def calls_in(command: list[str]) -> Iterator[Figure]:
 
 
 def processes(
-    program: list[str], flags: dict[str, str], inputs: Inputs, only: str
+    program: list[str], commands: dict[str, str], inputs: Inputs, only: str
 ) -> Iterator[Figure]:
-    runs = {name: [inputs.take, *more.split()] for name, more in flags.items()}
-    if inputs.video.exists():
-        runs["video"] = [inputs.video]
     # GNU time reports the child's own peak; a fork of this process would inherit ours.
-    measured = ["/usr/bin/time", "-f", "%e %M", *program, "segment"]
-    for feature in filter(partial(re.search, only), runs):
+    measured = ["/usr/bin/time", "-f", "%e %M", *program]
+    for feature in filter(partial(re.search, only), commands):
+        if feature == "video" and not inputs.video.exists():
+            continue
         with tempfile.TemporaryDirectory(dir=inputs.take.parent) as out:
-            words = [str(word).format(vocabulary=inputs.vocabulary) for word in runs[feature]]
-            command = [*measured, *words, "--out", out]
-            said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-            seconds, peak = said.split()[-2:]
+            words = [word.format(**vars(inputs), out=out) for word in commands[feature].split()]
+            if feature == "search":
+                shutil.copytree(inputs.found, out, dirs_exist_ok=True)
+            else:
+                words += ["--out", out]
+            run = subprocess.run([*measured, *words], capture_output=True, text=True, check=True)
+            seconds, peak = run.stderr.split()[-2:]
             yield feature, float(seconds), int(peak) / 1000
 
 
@@ -232,14 +265,14 @@ def main() -> None:
             figures = {
                 "python": calls_in([sys.executable, __file__, "--", "python", *child]),
                 "takecut": processes(
-                    [sys.executable, "-m", "takecut"], FLAGS, inputs, options.only
+                    [sys.executable, "-m", "takecut"], COMMANDS, inputs, options.only
                 ),
             }
             if options.blender and SIZES[size][0] <= MOST_IN_BLENDER_SECONDS:
                 headless = [options.blender, "-b", "--python-exit-code", "1", "-P", __file__]
                 figures["operator"] = calls_in([*headless, "--", "operator", *child])
                 command = [options.blender, "-c", "takecut"]
-                figures["blender -c"] = processes(command, BLENDER_FLAGS, inputs, options.only)
+                figures["blender -c"] = processes(command, BLENDER_COMMANDS, inputs, options.only)
             for interface, some in figures.items():
                 for feature, seconds, megabytes in some:
                     tables[interface][feature][size] = seconds, megabytes
