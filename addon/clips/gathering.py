@@ -19,6 +19,7 @@ from . import library
 from .performance import Performance, as_cut, as_edited
 from .planning import Planned, Planner, about, digest, plan_of
 from .recipe import Recipe, scene_takes
+from .retiming import at_true_speed
 from .settings import ClipRequest
 
 _SAME_CLIP = 0.5
@@ -110,7 +111,8 @@ def _of_take(
     }
     edited = [action for action in changed if action not in recut]
     current = [action for action in edited if _is_current(action, plans, take, outdated)]
-    found = [(_place(action), as_edited(action, read, character)) for action in current]
+    played = {action: as_edited(action, read, character) for action in current}
+    found = [(_place(a), clip) for a, clip in at_true_speed(played, read, planner.scene).items()]
     names = {action.takecut_clip.origin: action.name for action in current}
     claimed = {*map(_place, current), *(one.place for one in recut.values())}
     # Clips of chosen segments were made in place of those segments' earlier ones.

@@ -122,7 +122,7 @@ def as_edited(action: Action, take: ClipTake, character: Character) -> Performan
     first, last = map(round, action.frame_range)
     frames = np.arange(first, last + 1)
     worlds = _played(action, character, frames)
-    facts = {**library.facts(action), "edited": True}
+    facts = library.facts(action) | ({} if library.is_unedited(action) else {"edited": True})
     if not (character.props or character.morphing):
         return Performance(action.name, record.rate, worlds, {}, facts, _home(character))
     start, end = record.span

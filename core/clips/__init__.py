@@ -6,6 +6,7 @@ survey              what one take offers: its `pieces`, and from `looping` their
 plan                which of the takes' `candidates` become clips, and under which names
 shaping             the clips' poses, from `root_motion`, `blend`, `transitions` and `symmetry`
 facts               each clip's length, speed and foot plants, and the JSON list of them
+pace                how fast a finished clip steps through its take
 bvh                 all of this for a BVH file
 """
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
         list_text,
         speed_of,
     )
+    from .pace import step_misfits
     from .packing import packed, unpacked_survey
     from .plan import Selection, plan_clips, plan_takes, select_clips
     from .shaping import is_plain, shape
@@ -41,6 +43,7 @@ __getattr__ = lazy_names(
         ".bvh": "bridged bvh_of cut_bvh source_of split_bvh write_bvh_clips",
         ".clip": "Clip",
         ".facts": "LIST_NAME ClipFacts facts_of foot_plants list_entries list_text speed_of",
+        ".pace": "step_misfits",
         ".packing": "packed unpacked_survey",
         ".plan": "Selection plan_clips plan_takes select_clips",
         ".shaping": "is_plain shape",
@@ -77,6 +80,7 @@ __all__ = [
     "source_of",
     "speed_of",
     "split_bvh",
+    "step_misfits",
     "survey_take",
     "unpacked_survey",
     "write_bvh_clips",

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -250,3 +251,25 @@ def test_clips_saved_by_version_1_are_still_known():
     clips(rig)[0].takecut_clip.version = 2
     with pytest.raises(RuntimeError, match="newer Takecut"):
         bpy.ops.takecut.make_clips()
+
+
+def test_only_the_edited_clips_of_version_1_are_marked_so(tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("version_1.blend")))
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    listed = json.loads((tmp_path / "clips.json").read_text())["clips"]
+    assert [clip.get("edited") for clip in listed] == [None, True]
+
+
+@pytest.mark.parametrize("settings", [{"lead_in": 9}, {"loops": "all", "root_motion": "in-place"}])
+@pytest.mark.parametrize("guessed", [True, False])
+def test_clips_of_version_1_go_out_at_the_true_speed(rig, tmp_path, guessed, settings):
+    scenes.show(rig, replace(scenes.TRUTH, fps_guessed=guessed))
+    bpy.ops.takecut.make_clips(**settings)
+    for clip in clips(rig):
+        clip.takecut_clip.recipe = clip.takecut_clip.facts = ""
+    clips(rig)[0]["note"] = "mine"
+    bpy.ops.takecut.confirm_rate(fps=30)
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    listed = json.loads((tmp_path / "clips.json").read_text())["clips"]
+    shown = [np.ptp(list(clip.takecut_clip["frames"])) / 30 for clip in clips(rig)]
+    assert [clip["seconds"] for clip in listed] == pytest.approx(shown, abs=0.07)
