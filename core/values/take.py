@@ -31,8 +31,8 @@ class Take:
         repairs: What the reader mended, a sentence each.
         rest_axis: 1 or 2 if the rest pose stands along Y or Z. It helps to tell which way is up
             for a body that lies down.
-        fps_certainty: A "stated" rate, as a file's, is checked against a person's motion, and a
-            "sure" one is not. A "likely" one stays a guess, which the motion may replace.
+        fps_certainty: A "sure" rate is trusted. A "stated" one, as a file's, is checked against a
+            person's motion. A "likely" one stays a guess, which the motion may replace.
     """
 
     values: Floats
@@ -42,7 +42,7 @@ class Take:
     name: str = "take"
     repairs: tuple[str, ...] = ()
     rest_axis: int | None = None
-    fps_certainty: Certainty = "stated"
+    fps_certainty: Certainty = "sure"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))

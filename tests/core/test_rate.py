@@ -18,7 +18,7 @@ SCRIPT = (("walk", 6.0), ("jump", 4.0), ("wave", 3.0))
 
 @pytest.mark.parametrize(("true", "stated"), [(120, 24), (120, 30), (30, 120), (24, 120)])
 def test_a_grossly_wrong_rate_is_doubted_and_named(true, stated):
-    take = replace(sample(0, SCRIPT, true)[0], fps=stated)
+    take = replace(sample(0, SCRIPT, true)[0], fps=stated, fps_certainty="stated")
     found = takecut.segment(take)
     assert found.fps_guessed and found.fps == pytest.approx(true, rel=0.26)
     assert f"says {stated} fps" in found.repairs[-1]
@@ -56,3 +56,11 @@ def test_real_takes_are_doubted_at_a_quarter_of_their_rate_only(name):
     take = repaired(read_take(DATA / "actions" / f"{name}.bvh"))
     assert not Motion.of(take).fps_guessed
     assert Motion.of(replace(take, fps=30)).fps_guessed
+
+
+def test_a_rate_that_the_caller_gives_is_trusted(tmp_path):
+    bvh, path = sample_bvh(0, SCRIPT, 120)[0], tmp_path / "a.bvh"
+    path.write_text(bvh_text(bvh), encoding="utf-8")
+    for take in (takecut.Take(bvh.take().values, 24, bvh.parents), read_take(path, fps=24)):
+        found = takecut.segment(take)
+        assert (found.fps, found.fps_guessed, found.repairs) == (24, False, ())

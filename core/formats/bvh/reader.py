@@ -34,11 +34,11 @@ def read_bvh(
     path = Path(path)
     with reading(path), open_text(path, errors="surrogateescape") as file:
         header = read_header(file)
-        fps = fps or header.fps
+        rate = fps or header.fps
         values, repairs = _read_frames(file, path.stat().st_size, header, progress)
     if header.frames not in (None, len(values)):
         repairs.append(f"The file declares {header.frames:,} frames; {len(values):,} were read.")
-    return Bvh(header.joints, values, fps, path.stem, (*repairs,))
+    return Bvh(header.joints, values, rate, path.stem, (*repairs,), "sure" if fps else "stated")
 
 
 def _read_frames(

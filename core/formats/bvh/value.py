@@ -14,7 +14,7 @@ from ...numeric.kinematics import (
 )
 from ...numeric.rig import standing_axis
 from ...numeric.threads import in_blocks
-from ...values.take import Take
+from ...values.take import Certainty, Take
 
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
@@ -70,6 +70,7 @@ class Bvh:
         values: (frames, channels) as in the file: angles are in degrees. NaN marks a lost value.
         fps: One over the Frame Time.
         repairs: What the reader mended, a sentence each.
+        fps_certainty: As in `Take`.
     """
 
     joints: tuple[Joint, ...]
@@ -77,6 +78,7 @@ class Bvh:
     fps: float
     name: str = "take"
     repairs: tuple[str, ...] = ()
+    fps_certainty: Certainty = "sure"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float32))
@@ -142,10 +144,8 @@ class Bvh:
     def take(self) -> Take:
         """Return the world position of every joint and End Site, in the file's units and axes."""
         names = tuple(joint.name for joint in self.joints)
-        positions = self.positions(self.frames)
-        return Take(
-            positions, self.fps, self.parents, names, self.name, self.repairs, self.rest_axis
-        )
+        about = self.name, self.repairs, self.rest_axis, self.fps_certainty
+        return Take(self.positions(self.frames), self.fps, self.parents, names, *about)
 
     def positions(self, frames: int) -> Floats:
         """Return (frames, joints, 3) world positions for the first frames."""
