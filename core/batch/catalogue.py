@@ -3,20 +3,19 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
-from ..formats.files import read_with, replacing
-from ..formats.labels import follow_csv
+from ..formats.files import replacing
 from ..formats.results import read_result
 from ..searching import Index
 from ..values.errors import TakecutError
 from ..values.progress import Progress
 from ..values.segmentation import Segmentation
-from .ledger import FOLDER, code_digest
+from .edited import followed, origin_of
+from .ledger import FOLDER, Ledger, code_digest
 
 _FILE = "search.npz"
 
@@ -31,8 +30,8 @@ class Catalogue:
 
 def corrected_result(folder: Path, name: str) -> Segmentation:
     """Return a take's result, with any corrections in its CSV."""
-    result, table = read_result(folder / f"{name}.json"), folder / f"{name}.csv"
-    return read_with(partial(follow_csv, result, level=result.level), table)
+    result, ledger = read_result(folder / f"{name}.json"), Ledger(folder, name)
+    return followed(ledger, result, origin_of(ledger, result) or result)
 
 
 def catalogue_of(folder: Path, progress: Progress) -> Catalogue:

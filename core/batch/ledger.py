@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -99,6 +99,11 @@ class Ledger:
     def folder(self) -> Path:
         return self.out / FOLDER / self.name
 
+    @property
+    def table(self) -> str:
+        """The name of the take's CSV."""
+        return f"{self.name}.csv"
+
     def record(self) -> Record:
         """Return the record. Without a readable one, every file counts as somebody else's."""
         try:
@@ -122,10 +127,16 @@ class Ledger:
             for name in record.outputs
         )
 
-    def edited_from(self, name: str, text: str) -> bool:
-        """Whether an output was written with this text, and the user has edited it since."""
-        digest = hashlib.sha256(encoded(text)).hexdigest()
-        return self._edited_from(self.record(), name, digest)
+    def is_edited(self, name: str) -> bool:
+        """Whether Takecut wrote this output, and the user has edited it since."""
+        if not (self.out / name).is_file():
+            return False
+        record = self.record()
+        return name in record.files and not self._ours(record, name)
+
+    def wrote(self, name: str, text: str) -> bool:
+        """Whether an output was last written with this text."""
+        return hashlib.sha256(encoded(text)).hexdigest() in self.record().files.get(name, ())
 
     def recall(self, kind: str, recipe: str) -> str | None:
         """Return the text that `keep` cached for this recipe, if it is still cached."""
@@ -157,11 +168,17 @@ class Ledger:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def publish(
-        self, staged: Path, about: Record, inputs: Set[Identity], *, overwrite: bool
+        self,
+        staged: Path,
+        about: Record,
+        inputs: Set[Identity],
+        *,
+        overwrite: bool,
+        edited: Collection[str] = (),
     ) -> None:
         """Move the staged files into the output folder, or none if one would destroy work.
 
-        `inputs` are the run's own inputs in that folder.
+        `inputs` are the run's own inputs in that folder. The `edited` outputs stay as they are.
         """
         old = self.record()
         paths = sorted(path for path in staged.rglob("*") if path.is_file())
@@ -170,13 +187,14 @@ class Ledger:
         pending = replace(about, recipe="", files=both)
         # Keep a file that the user edited, as long as Takecut's own version is unchanged.
         moving = [name for name in new if overwrite or not self._edited_from(old, name, *new[name])]
+        new |= {name: old.files[name] for name in edited}
         for name in moving:
             if identity_of(self.out / name) in inputs:
                 raise TakecutError(f"{self.out / name} is an input; choose another --out")
             if not overwrite and (self.out / name).exists() and not self._ours(pending, name):
                 why = "was edited" if name in old.files else "was not made by Takecut"
-                edited = " and ".join(other for other in new if other not in moving)
-                also = f", which also discards your edits to {edited}" if edited else ""
+                others = " and ".join(other for other in new if other not in moving)
+                also = f", which also discards your edits to {others}" if others else ""
                 raise TakecutError(f"{self.out / name} {why}; move it, or pass --overwrite{also}")
         # Whenever the run is killed from here on, each file is either the old or the new one.
         # If all are new, a missing file shows that the take is unfinished, so one record does.

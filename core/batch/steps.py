@@ -6,11 +6,10 @@ Each step first looks in the ledger, and does nothing that an earlier run has do
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import filterfalse
 
-from ..formats.files import encoded, read_with
-from ..formats.labels import follow_csv
+from ..formats.files import encoded
 from ..formats.results import from_json, to_csv, to_json
 from ..motion.performers import one_performer
 from ..numeric.threads import both
@@ -22,6 +21,7 @@ from ..values.errors import TakecutError
 from ..values.progress import Progress, ignore, part
 from ..values.segmentation import Segmentation
 from ..values.settings import Settings
+from .edited import followed, keep_origin, origin_of
 from .ledger import Identity, Ledger, Record, code_digest, digest_of, path_from, recipe_of
 from .plan import InputFile, Outcome, Plan, SetExport
 
@@ -69,19 +69,28 @@ class Job:
 
     def survey(self, export: SetExport, result: Segmentation, progress: Progress) -> str:
         """Return what an export must know of this take before it writes any."""
-        result = self._followed(result)
+        if origin := self._edited_from(result):
+            result = followed(self.ledger, result, origin)
         recipe = recipe_of(self.take_id, to_json(result), export)
         if (text := self.ledger.recall("survey", recipe)) is None:
             self.ledger.keep("survey", recipe, text := export.survey(self.source.path, result))
         return text
 
-    def _followed(self, result: Segmentation) -> Segmentation:
-        """Return the result as the user has edited its CSV; the same object if they have not."""
-        plan, table = self.plan, f"{self.source.name}.csv"
-        follow = (plan.exports or plan.report) and not plan.overwrite
-        if not (follow and self.ledger.edited_from(table, to_csv(result))):
-            return result
-        return read_with(partial(follow_csv, result, level=result.level), plan.out / table)
+    def _edited_from(self, result: Segmentation) -> Segmentation | None:
+        """If there is an edited CSV to follow, return the result that it was written from.
+
+        One that was written for other frames is not followed, since it would leave some out.
+        """
+        plan, ledger = self.plan, self.ledger
+        if plan.overwrite or not ledger.is_edited(ledger.table):
+            return None
+        if ledger.wrote(ledger.table, to_csv(result)):
+            return result if plan.exports or plan.report else None
+        origin = origin_of(ledger)
+        if origin is None or (origin.start, origin.end) != (result.start, result.end):
+            return None
+        keep_origin(ledger, origin)
+        return origin
 
     def __len__(self) -> int:
         return 1
@@ -111,11 +120,15 @@ class Job:
     def write(self, result: Segmentation, progress: Progress) -> tuple[Outcome, Entry | None]:
         """Write the outputs. Clips and the report follow a CSV that the user has edited."""
         plan, ledger = self.plan, self.ledger
-        table = f"{self.source.name}.csv"
+        table, origin = ledger.table, self._edited_from(result)
         texts = {table: to_csv(result), f"{self.source.name}.json": to_json(result)}
-        notes = result.repairs
-        if (edited := self._followed(result)) is not result:
+        notes, kept = result.repairs, [table] if origin and origin is not result else []
+        if kept:
+            del texts[table]
+        if origin and (edited := followed(ledger, result, origin)) is not result:
             result, notes = edited, (*notes, f"Your corrections in {table} were followed.")
+        if origin and origin.level != result.level:
+            notes += (f"{table} still lists {origin.level}; move it away to get a new one.",)
         source = path_from(plan.out, self.source.path)
         about = Record(source, self.digest, performer=result.performer)
         recipe = recipe_of(code_digest(), about, texts, to_csv(result), plan.exports)
@@ -128,7 +141,7 @@ class Job:
                     export(self.source.path, result, staged)
                 progress(1)  # the last chance to learn that the run has been stopped
                 about = replace(about, recipe=recipe)
-                ledger.publish(staged, about, self.inputs, overwrite=plan.overwrite)
+                ledger.publish(staged, about, self.inputs, overwrite=plan.overwrite, edited=kept)
         if result.fps_guessed:
             notes += (f"The capture rate is a guess, {result.fps:g} fps; --fps sets it.",)
         seconds = (result.end - result.start) / result.fps

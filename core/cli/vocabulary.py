@@ -9,7 +9,6 @@ from ..formats import SUFFIXES
 from ..formats.files import read_with
 from ..values.errors import TakecutError
 from ..values.segmentation import Segmentation
-from ..values.settings import Level
 from .console import counted, say
 from .flags import above_zero, add_overwrite, expanded, write_new
 
@@ -64,16 +63,18 @@ def _files(path: Path) -> list[Path]:
 def _labelled(path: Path, fps: float | None) -> Segmentation:
     """Return a result, or a take's result, with the segments of the CSV beside it."""
     labels = formats.labels_of(path, "actions")
-    level: Level = "actions"
     if path.suffix.lower() == ".json":
+        if labels == path.with_suffix(".csv"):
+            from ..batch.catalogue import corrected_result
+
+            return corrected_result(path.parent, path.stem)
         found = formats.read_result(path)
         if labels is None:
             return found
-        level = found.level if labels == path.with_suffix(".csv") else "actions"
     elif formats.holds_labels(path):
         raise TakecutError(f"{path.name}: holds labels only; give the take that lies beside it")
     elif labels is None or labels == path:
         raise TakecutError(f"{path.name}: no labels beside it, such as {path.stem}.actions.csv")
     else:
         found = segment(path, fps=fps)
-    return read_with(partial(formats.follow_csv, found, level=level), labels)
+    return read_with(partial(formats.follow_csv, found, level="actions"), labels)

@@ -94,22 +94,26 @@ def from_csv(
 
 
 def follow_csv(
-    result: Segmentation, text: str, level: Level | None = None, times: Times = "auto"
+    result: Segmentation,
+    text: str,
+    level: Level | None = None,
+    times: Times = "auto",
+    written: Segments = (),
 ) -> Segmentation:
     """Return a result with one level as an edited CSV has it; the same object if nothing differs.
 
     A CSV does not say which rows were edited, so they all become corrections. Deleted rows are
     excluded. Without a `level`, it is the one that has more rows in common with the CSV.
-    `times` is as for `from_csv`; where both frames and seconds were edited, the frames count.
+    `times` and `written` are as for `from_csv`, but `written` is by default the result's own.
+    Where both frames and seconds were edited, the frames count.
     """
     rows, (actions, moves) = _read_rows(text), levels_of(result)
     spans = {(row.segment.start, row.segment.end) for row in rows}
     lead = len(spans & _spans(actions.segments)) - len(spans & _spans(moves.segments))
     level = level or ("actions" if lead > 0 else "moves" if lead < 0 else result.level)
     old = actions if level == "actions" else moves
-    new = _tiled(
-        _retimed(rows, old.segments, result.fps, times, "frames"), (result.start, result.end)
-    )
+    retimed = _retimed(rows, written or old.segments, result.fps, times, "frames")
+    new = _tiled(retimed, (result.start, result.end))
     if _contents(new) == _contents(old):
         return result
     if level == "moves":

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from takecut import Settings, TakecutError, edits, segment, segment_together
+from takecut.batch.catalogue import corrected_result
 from takecut.batch.plan import Host, Plan
 from takecut.batch.run import run_batch
 from takecut.batch.split import SplitBvh
 from takecut.clips.settings import ClipSettings
 from takecut.formats.bvh import read_bvh
 from takecut.formats.labels import read_labels
-from takecut.formats.results import read_result
+from takecut.formats.results import read_result, to_csv
 
 from .library import contents, text_of, write_takes
 
@@ -144,7 +145,7 @@ def test_an_edited_output_is_kept_unless_overwriting_is_asked_for(tmp_path, out,
     (out / "a.csv").write_text("mine")
     edited = contents(out)
     assert run(path)[0].resumed
-    assert "a.csv was edited" in run(path, settings=Settings(level="moves"))[0].error
+    assert "a.csv was edited" in run(path, settings=Settings(end_frame=200))[0].error
     assert contents(out) == edited
     run(path, overwrite=True)
     assert contents(out) == first
@@ -277,3 +278,23 @@ def test_split_clips_keep_joint_names_that_are_not_utf_8(name, encoding, tmp_pat
     run_batch([path], Plan(tmp_path / "out", exports=(SplitBvh(ClipSettings()),), report=True))
     clips = list(tmp_path.glob("out/clips/a/*.bvh"))
     assert clips and all(f"JOINT {name}\n".encode(encoding) in clip.read_bytes() for clip in clips)
+
+
+@pytest.mark.parametrize("change", [{"detail": -3, "min_seconds": 7}, {"level": "moves"}])
+def test_an_edited_csv_is_kept_and_followed_when_the_result_changes(tmp_path, out, run, change):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    cut, table = read_result(out / "a.json").cuts[0], out / "a.csv"
+    mine = table.read_text().replace(f"{cut / 24:.3f}", "2.5").replace("walk", "stroll")
+    table.write_text(mine)
+    settings = Settings(**change)
+    for exports in ((), (SplitBvh(PLAIN),)):
+        [outcome] = run(path, settings=settings, exports=exports)
+        assert not outcome.error and "corrections in a.csv were followed" in outcome.notes[0]
+        assert table.read_text() == mine and read_result(out / "a.json") == segment(path, **change)
+    assert sum(read_bvh(clip).frames for clip in out.glob("clips/a/a_stroll*")) == 60
+    assert corrected_result(out, "a").actions[0].end == 60
+    assert run(path, settings=settings, exports=exports)[0].resumed
+    table.unlink()
+    run(path, settings=settings)
+    assert table.read_text() == to_csv(segment(path, **change))
