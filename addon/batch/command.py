@@ -2,6 +2,7 @@
 
 import argparse
 import tomllib
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,13 @@ from ..clips.settings import ClipRequest
 from . import WORKER
 from .opening import read_input
 from .saving import BlenderOutputs, SplitAnything
+
+
+def _factor(text: str) -> float:
+    with suppress(ValueError):
+        if 1e-4 <= float(text) <= 1e6:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number from 0.0001 to 1000000, not {text!r}")
 
 
 class BlenderCommand(Command):
@@ -32,6 +40,8 @@ class BlenderCommand(Command):
         add = parser.add_argument_group("in Blender").add_argument
         switch = partial(add, action="store_true")
         add("--action", default="", metavar="NAME", help="Which one, in a file that has several")
+        scale_help = "Scale BVH files by this (default: a person in another unit gets life size)"
+        add("--scale", type=_factor, metavar="FACTOR", help=scale_help)
         # `blend` is taken: it is the clips' seam blend.
         switch("--blend", dest="save", help="Save each take as a .blend, with markers and strips")
         switch("--make-clips", help="Save the .blend with an action for each clip too")
@@ -54,6 +64,7 @@ class BlenderCommand(Command):
             blend_clips=options.make_clips,
             export=options.export or "",
             file_per=options.file_per or "skeleton",
+            scale=options.scale,
         )
         exports: list[Export] = [outputs] if outputs.blend or outputs.export else []
         # The split goes first: an export adds to its list of clips.

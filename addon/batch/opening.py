@@ -19,6 +19,7 @@ from ..reading.video import read_video
 from ..state import store
 from ..state.source import TakeSource, find_source, sources_in_file
 from ..tasks.bvh_import import import_bvh
+from ..tasks.sizing import size_for
 from ..views import review
 
 _UNTOUCHED = "takecut_input"
@@ -47,7 +48,7 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
     if path.suffix.lower() not in BLENDER_SUFFIXES:
         return read_file(path, progress, fps, action)
 
-    source, scene = _open(path, fps, action), bpy.context.scene
+    source, scene = _open(path, action), bpy.context.scene
     reading = finish(read(source))
     take = reading.take
     if not action and (count := len(_bone_actions())) > 1:
@@ -58,24 +59,32 @@ def read_input(path: Path, progress: Progress, fps: float | None, action: str) -
     return take, review.with_drags(stored, scene) if stored else None
 
 
-def open_take(path: Path, fps: float | None, action: str, performer: int = 1) -> TakeSource:
-    """Return the file's take, to change at will: the file itself is never saved."""
+def open_take(
+    path: Path, fps: float | None, action: str, performer: int = 1, scale: float | None = None
+) -> tuple[TakeSource, str]:
+    """Return the file's take, to change at will, and what to say if a BVH file was scaled.
+
+    The file itself is never saved.
+    """
     opened, source = bpy.app.driver_namespace.pop(_UNTOUCHED, (None, None))
-    return source if opened == (path, action) else _open(path, fps, action, performer)
+    if path.suffix.lower() != ".bvh":
+        return source if opened == (path, action) else _open(path, action), ""
+    with quietly("read it"):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bvh, scene = split_performers(read_bvh(path, fps=fps))[performer - 1], bpy.context.scene
+        size = size_for(bvh, scene, scale)
+        return import_bvh(bvh, scene, global_scale=size.bones), size.note
 
 
-def _open(path: Path, fps: float | None, action: str, performer: int = 1) -> TakeSource:
+def _open(path: Path, action: str) -> TakeSource:
     suffix, absolute = path.suffix.lower(), str(path.absolute())
-    if suffix not in (".bvh", *BLENDER_SUFFIXES):
+    if suffix not in BLENDER_SUFFIXES:
         raise TakecutError("has no skeleton, so there is nothing for Blender to save")
     with quietly("read it"):
         if suffix == ".blend":
             bpy.ops.wm.open_mainfile(filepath=absolute, load_ui=False, use_scripts=False)
             return _chosen(action)
         bpy.ops.wm.read_homefile(use_empty=True)
-        if suffix == ".bvh":
-            bvh = split_performers(read_bvh(path, fps=fps))[performer - 1]
-            return import_bvh(bvh, bpy.context.scene)
         bundled("import_scene.fbx" if suffix == ".fbx" else "import_scene.gltf")(filepath=absolute)
     return _chosen(action)
 

@@ -39,6 +39,7 @@ class BlenderOutputs:
         blend_clips: The .blend holds the clips too.
         export: The kind of file to export the clips to, if any.
         file_per: "skeleton", "take" or "clip".
+        scale: For a BVH input. Without one, a person in another unit is brought to life size.
         selection, digest: As in `SplitBvh`.
         joint_name: Of the file that the take shares with others, if it does.
     """
@@ -49,12 +50,13 @@ class BlenderOutputs:
     blend_clips: bool = False
     export: str = ""
     file_per: str = "skeleton"
+    scale: float | None = None
     selection: Selection | None = field(default=None, repr=False)
     digest: str = ""
     joint_name: str = ""
 
-    def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> None:
-        take, scene = self._open(path, segmentation), bpy.context.scene
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path) -> str | None:
+        (take, scaled), scene = self._open(path, segmentation), bpy.context.scene
         if self.blend and not self.blend_clips:
             _save(out / f"{segmentation.take}.blend")
         if self.blend_clips or (self.export and library.clips_of(take.source)):
@@ -66,6 +68,7 @@ class BlenderOutputs:
         if self.export:
             with quietly("export its clips"):
                 self._export(take, out)
+        return f"The skeleton was {scaled}; --scale sets the factor." if scaled else None
 
     @property
     def spans_takes(self) -> bool:
@@ -74,7 +77,7 @@ class BlenderOutputs:
         return bool(self.export or self.blend_clips) and SplitBvh(self.clips.settings).spans_takes
 
     def survey(self, path: Path, segmentation: Segmentation) -> str:
-        take, scene = self._open(path, segmentation), bpy.context.scene
+        (take, _), scene = self._open(path, segmentation), bpy.context.scene
         with Planner(scene, self.export) as planner:
             survey = planner.survey(take, self.clips.timed_by(scene), in_set=True)
         if survey is None:
@@ -98,7 +101,7 @@ class BlenderOutputs:
     def join(self, takes: Sequence[tuple[Path, Segmentation]], out: Path, staged: Path) -> None:
         parts = [read_part(part_file(out, found)) for _, found in takes]
         dressed = max(range(len(takes)), key=lambda index: parts[index][1])
-        take, scene = self._open(*takes[dressed]), bpy.context.scene
+        (take, _), scene = self._open(*takes[dressed]), bpy.context.scene
         with quietly("export the set"), Planner(scene, self.export) as planner:
             if self.clips.has_root_bone:
                 planner.rooted(take, self.clips)
@@ -106,15 +109,16 @@ class BlenderOutputs:
             to = Destination(clips_folder(staged, self.joint_name), self.export)
             write_sets([ClipSet(self.joint_name, planner.character(take), clips)], to)
 
-    def _open(self, path: Path, segmentation: Segmentation) -> Segmented:
-        source = open_take(path, segmentation.fps, self.action, segmentation.performer)
+    def _open(self, path: Path, segmentation: Segmentation) -> tuple[Segmented, str]:
+        fps, performer = segmentation.fps, segmentation.performer
+        source, scaled = open_take(path, fps, self.action, performer, self.scale)
         source.check_editable()
         take = importing.attach(source, segmentation, bpy.context.scene)
         if path.suffix.lower() != ".blend":
             framing.set_range(bpy.context.scene, *framing.extent([take]))
         if self.export:
             rate.check(take, bpy.context.scene)
-        return take
+        return take, scaled
 
     def _export(self, take: Segmented, out: Path) -> None:
         name = take.segmentation.take  # The action's may be "Take 001".

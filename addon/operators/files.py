@@ -44,7 +44,10 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
     directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN", "SKIP_SAVE"})
     files: CollectionProperty(type=OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"})
     global_scale: FloatProperty(
-        name="Scale", description="Scale the skeleton by this", default=1, min=1e-4, max=1e6
+        name="Scale",
+        description="Scale the skeleton by this (0: bring a person in another unit to life size)",
+        min=0,
+        max=1e6,
     )
     fps: property_of(OPTIONS["fps"], "the file's own", options={"SKIP_SAVE"})
 
@@ -61,10 +64,10 @@ class TAKECUT_OT_import_and_segment(ImportHelper, JobOperator):
         chosen = [str(Path(self.directory, file.name)) for file in self.files if file.name]
         paths = [_path(text) for text in chosen or [self.filepath]]
         options = self.as_keywords(ignore=("filepath", "filter_glob", "directory", "files", "fps"))
-        done = yield from import_and_segment(paths, request_from(context, self), **options)
+        done, notes = yield from import_and_segment(paths, request_from(context, self), **options)
         visible = [take for take in done if not take.source.armature.takecut_hidden]
         framing.frame_in_editors(context.scene, *framing.extent(visible))
-        return summary(done)
+        return "; ".join([summary(done), *notes])
 
 
 orientation_helper(axis_forward="-Z", axis_up="Y")(TAKECUT_OT_import_and_segment)

@@ -20,6 +20,7 @@ from ..state.source import TakeSource
 from ..state.store import Segmented
 from ..views import framing, markers, solo
 from .segmenting import Request, load_core, run_core
+from .sizing import size_for
 
 if TYPE_CHECKING:
     from ...core.formats import Bvh
@@ -27,11 +28,12 @@ if TYPE_CHECKING:
 
 
 def import_and_segment(
-    paths: Sequence[Path], request: Request, **options: Any
-) -> Steps[list[Segmented]]:
+    paths: Sequence[Path], request: Request, global_scale: float = 0, **options: Any
+) -> Steps[tuple[list[Segmented], list[str]]]:
     """Import BVH files, segmented together. A failure or a cancel leaves all as it was.
 
     Of several takes, or in a scene that shows one take alone, the first is shown alone.
+    Return the takes, and what to say of those that were scaled for want of a `global_scale`.
     """
     bundled("import_anim.bvh")  # Refuse before the work, not after it.
     yield from load_core()
@@ -39,14 +41,16 @@ def import_and_segment(
 
     bvhs = yield from in_background("Reading files", partial(_read, paths, request.settings.fps))
     results = yield from in_background("Segmenting", partial(_segment, bvhs, request))
-    context, chosen = bpy.context, ImportOptions(**options)
+    context = bpy.context
     scene, was_empty, was_solo = context.scene, not bpy.data.actions, solo.is_on(context.scene)
+    sizes = [size_for(bvh, scene, global_scale) for bvh in bvhs]
     done: list[Segmented] = []
     with _undone_on_failure(context) as made:
-        for bvh, result in zip(bvhs, results, strict=True):
+        for bvh, result, size in zip(bvhs, results, sizes, strict=True):
             status = Status(f"Importing {len(done) + 1} of {len(bvhs)}", len(done) / len(bvhs))
-            bvh = clips.bridged(bvh)
+            bvh, chosen = clips.bridged(bvh), ImportOptions(size.bones, **options)
             made.append(source := make_armature(bvh, scene, chosen))
+            source.armature.scale *= size.whole
             solo.hide([source.armature])  # Or each import would evaluate all the earlier ones.
             keys = yield from described(write_keys(source, bvh, scene, chosen), status)
             done.append(_attach(source, keys, result, scene))
@@ -60,7 +64,7 @@ def import_and_segment(
         solo.reveal([first])
         solo.activate(context, first)
         views.write_markers(done[0], scene)
-    return done
+    return done, sorted({size.note for size in sizes if size.note})
 
 
 @contextmanager

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 Stored = tuple["Take", Segmentation | None]
 """A file's take, and any result that the file holds, whose corrections must stay."""
 
-Export = Callable[[Path, Segmentation, Path], None]
+Export = Callable[[Path, Segmentation, Path], str | None]
 """Given an input and its result, writes more files into a folder that stands for the output folder.
 
-Its `repr` must name all its options, since that is how a later run tells that they changed.
+It may return a sentence for the user. Its `repr` must name all its options, since that is how a
+later run tells that they changed.
 """
 
 
@@ -29,7 +30,7 @@ Its `repr` must name all its options, since that is how a later run tells that t
 class SetExport(Protocol):
     """An export whose files for one take may depend on the other takes."""
 
-    def __call__(self, path: Path, segmentation: Segmentation, out: Path, /) -> None: ...
+    def __call__(self, path: Path, segmentation: Segmentation, out: Path, /) -> str | None: ...
 
     @property
     def spans_takes(self) -> bool:

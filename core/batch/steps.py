@@ -138,7 +138,8 @@ class Job:
                 for name, text in texts.items():
                     (staged / name).write_bytes(encoded(text))
                 for export in plan.exports:
-                    export(self.source.path, result, staged)
+                    if note := export(self.source.path, result, staged):
+                        notes += (note,)
                 progress(1)  # the last chance to learn that the run has been stopped
                 about = replace(about, recipe=recipe)
                 ledger.publish(staged, about, self.inputs, overwrite=plan.overwrite, edited=kept)

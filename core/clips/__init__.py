@@ -7,7 +7,7 @@ plan                which of the takes' `candidates` become clips, and under whi
 shaping             the clips' poses, from `root_motion`, `blend`, `transitions` and `symmetry`
 facts               each clip's length, speed and foot plants, and the JSON list of them
 pace                how fast a finished clip steps through its take
-bvh                 all of this for a BVH file
+bvh, units          all of this for a BVH file, and the factor that brings one to life size
 """
 
 from typing import TYPE_CHECKING
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .shaping import is_plain, shape
     from .source import ClipSource
     from .survey import Survey, survey_take
+    from .units import life_scale
 
 __getattr__ = lazy_names(
     __name__,
@@ -49,6 +50,7 @@ __getattr__ = lazy_names(
         ".shaping": "is_plain shape",
         ".source": "ClipSource",
         ".survey": "Survey survey_take",
+        ".units": "life_scale",
     },
 )
 __all__ = [
@@ -68,6 +70,7 @@ __all__ = [
     "facts_of",
     "foot_plants",
     "is_plain",
+    "life_scale",
     "list_entries",
     "list_text",
     "other_side",

@@ -1,6 +1,7 @@
 """Rigs to test on, and ways to look at a scene that do not go through the add-on."""
 
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -132,3 +133,16 @@ def refusal(operator, **properties):
     [line] = str(caught.value).strip().splitlines()
     assert everything() == before
     return line
+
+
+def sized(height):
+    """Return the sample's first seconds, with a person who is this many units tall."""
+    factor = height / module("core.motion.body").find_body(SAMPLE.take()).height
+    joints = tuple(replace(j, offset=tuple(factor * x for x in j.offset)) for j in SAMPLE.joints)
+    turns, places = SAMPLE.pose(slice(120))
+    return replace(SAMPLE, joints=joints).posed(turns, factor * places)
+
+
+def height(rig):
+    """Return how far the highest bone's head is above the lowest, on the first frame."""
+    return np.ptp(poses(rig, [1])[0, :, 2])

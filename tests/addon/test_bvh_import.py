@@ -107,3 +107,29 @@ def test_the_keys_that_were_written_are_those_that_blender_holds(fps):
     written = scenes.jobs.finish(importing.write_keys(source, bvh, scene, options))
     read = scenes.jobs.finish(scenes.reading.read_keys(source))
     assert (written.fingerprint, written.grid) == (read.fingerprint, read.grid)
+
+
+def imported(folder, height, **options):
+    path = scenes.write_bvh(folder / "a.bvh", scenes.sized(height))
+    bpy.ops.takecut.import_and_segment(filepath=str(path), **options)
+    return bpy.context.object
+
+
+def test_a_person_comes_in_at_life_size_unless_a_scale_is_given(tmp_path, capfd):
+    assert 1.4 < scenes.height(imported(tmp_path, 170)) < 2
+    assert "scaled by 0.01" in capfd.readouterr().out
+    assert scenes.height(imported(tmp_path, 170, global_scale=1)) > 140
+
+
+@pytest.mark.parametrize(("bones", "whole"), [(1, 1), (0.02, 1), (1, 0.01)])
+def test_a_take_matches_a_character_with_its_skeleton(tmp_path, bones, whole):
+    character = scenes.import_bvh(scenes.sized(170), global_scale=bones)
+    character.scale *= whole
+    take = imported(tmp_path, 170)
+    assert take.data.bones[1].length == pytest.approx(character.data.bones[1].length, rel=1e-3)
+    assert scenes.height(take) == pytest.approx(scenes.height(character), rel=1e-3)
+
+
+def test_centimetres_are_life_size_in_a_scene_of_that_unit(tmp_path, scene):
+    scene.unit_settings.scale_length = 0.01
+    assert scenes.height(imported(tmp_path, 170)) > 140

@@ -169,8 +169,13 @@ class Bvh:
     @property
     def rest_axis(self) -> int | None:
         """As in `Take`."""
+        return standing_axis(self.rest_pose)
+
+    @property
+    def rest_pose(self) -> Floats:
+        """(joints, 3) positions from the offsets alone, with each root at the origin."""
         rest = np.zeros((len(self.joints), 3))
         for index, joint in enumerate(self.joints):
             if joint.parent >= 0:
                 rest[index] = rest[joint.parent] + joint.offset
-        return standing_axis(rest)
+        return rest
