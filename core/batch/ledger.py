@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 from collections.abc import Collection, Iterator, Mapping, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -211,6 +211,18 @@ class Ledger:
         if not all_new:
             kept = {name: all_ for name, all_ in old.files.items() if (self.out / name).exists()}
             self._write(replace(done, files=kept | new))
+
+    def withdraw(self, names: Collection[str], inputs: Set[Identity]) -> list[str]:
+        """Delete those of these outputs that are unedited and no input, and return them."""
+        record = self.record()
+        ours = (name for name in names if self._ours(record, name))
+        gone = [name for name in ours if identity_of(self.out / name) not in inputs]
+        for path in (self.out / name for name in gone):
+            with writing(path):
+                path.unlink()
+            with suppress(OSError):  # It holds other files.
+                path.parent.rmdir()
+        return gone
 
     def _superseded(self, old: Record, new: Mapping[str, object]) -> list[str]:
         """Return the unedited clips of an earlier result, which could be mistaken for new ones."""

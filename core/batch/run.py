@@ -18,6 +18,7 @@ from .ledger import Identity, Ledger, Record, identity_of, real_path, recipe_of
 from .lock import locked
 from .names import named
 from .plan import InputFile, Joint, Outcome, Plan, SetExport
+from .replaced import remove_replaced
 from .sources import Remark, find_takes
 from .split import clips_folder, write_whole_list
 from .steps import Job, fit_once
@@ -57,6 +58,7 @@ def _run(
 ) -> list[Outcome]:
     inputs = _inputs_in(plan.out, sources)
     jobs = [Job(plan, source, inputs, len(sources)) for source in sources]
+    had_clips = bool(plan.exports) and clips_folder(plan.out, "").exists()
     with Workers(plan.host.worker, min(plan.jobs or cores(), len(jobs))) as workers:
         batch = _Batch(jobs, workers, announce)
         sets: list[SetExport] = [
@@ -78,14 +80,19 @@ def _run(
     outcomes = [batch.outcomes[source.name] for source in sources]
     if plan.report:
         _write_report(plan, [e for s in sources if (e := entries.get(s.name))], outcomes)
-    _join([(job, one) for job, one in found if job.source.name in entries], remark)
+    joined = _join([(job, one) for job, one in found if job.source.name in entries], remark)
+    if had_clips:
+        remove_replaced(plan.out, {name: [name] for name in entries} | joined, inputs)
     if plan.exports:
         write_whole_list(plan.out, overwrite=plan.overwrite)
     return outcomes
 
 
-def _join(written: Sequence[tuple[Job, Segmentation]], remark: Remark) -> None:
-    """Write the files that several takes share, unless an earlier run has from the same parts."""
+def _join(written: Sequence[tuple[Job, Segmentation]], remark: Remark) -> dict[str, list[str]]:
+    """Write the files that several takes share, unless an earlier run has from the same parts.
+
+    Return the takes of each file, by its ledger's name.
+    """
     joints: dict[str, tuple[Joint, list[tuple[Job, Segmentation]]]] = {}
     for job, found in written:
         for export in job.plan.exports:
@@ -101,6 +108,7 @@ def _join(written: Sequence[tuple[Job, Segmentation]], remark: Remark) -> None:
                 joint.join([(job.source.path, found) for job, found in members], out, staged)
                 ledger.publish(staged, Record(recipe=recipe), first.inputs, overwrite=overwrite)
         remark(f"The clips of {len(members)} takes -> {clips_folder(out, name)}")
+    return {f".{name}": [job.source.name for job, _ in own] for name, (_, own) in joints.items()}
 
 
 def _inputs_in(out: Path, sources: Sequence[InputFile]) -> frozenset[Identity]:

@@ -90,13 +90,13 @@ def source_bvh(path: Path, segmentation: Segmentation) -> "Bvh":
 def write_whole_list(out: Path, *, overwrite: bool) -> None:
     """Put the lists of all the takes in the output folder into one, if there are several."""
     lists, entries = sorted((out / _FOLDER).glob(f"*/{clips.LIST_NAME}")), []
-    if len(lists) < 2:
+    ledger = batch.Ledger(out, ".clips")  # no take's name starts with a dot
+    if len(lists) < 2 and not ledger.folder.exists():  # An earlier list must not go stale.
         return
     for path in lists:
         with suppress(TakecutError):  # somebody else's
             own = read_with(clips.list_entries, path)
             entries += [{**one, "file": f"{path.parent.name}/{one['file']}"} for one in own]
-    ledger = batch.Ledger(out, ".clips")  # no take's name starts with a dot
     with ledger.staging() as staged:
         write_atomically(staged / _FOLDER / clips.LIST_NAME, clips.list_text(entries))
         ledger.publish(staged, batch.Record(), frozenset(), overwrite=overwrite)

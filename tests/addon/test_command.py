@@ -1,5 +1,6 @@
 """`blender -c takecut`, called as Blender calls it."""
 
+import json
 from pathlib import Path
 
 import bpy
@@ -119,3 +120,27 @@ def test_saving_a_blend_changes_no_clip(takecut):
         assert takecut(f"a.bvh --out {out} --split --loops cyclic {flag}")[0] == 0
         clips.append({path.name: path.read_bytes() for path in Path(out).glob("clips/a/*")})
     assert clips[0] and clips[0] == clips[1]
+
+
+def test_a_set_and_its_takes_own_files_replace_each_other_unless_edited(takecut):
+    def files(flags):
+        assert takecut(f"a.bvh b.bvh --out out --export glb {flags}")[0] == 0
+        listed = json.loads(Path("out/clips/clips.json").read_text())["clips"]
+        return {path.name for path in Path("out").rglob("*.glb")}, {one["file"] for one in listed}
+
+    for name in "ab":
+        scenes.write_bvh(Path(f"{name}.bvh"), scenes.sized(1.7))
+    own = {"a.glb", "b.glb"}, {"a/a.glb", "b/b.glb"}
+    assert files("--file-per-take") == own
+    assert files("") == ({"a_set.glb"}, {"a_set/a_set.glb"})
+    assert files("--file-per-take") == own
+    Path("out/clips/b/b.glb").write_text("mine")
+    assert files("")[0] == {"a_set.glb", "b.glb"} and not Path("out/clips/a").exists()
+
+
+def test_a_person_in_centimetres_is_saved_at_life_size_unless_a_scale_is_given(takecut):
+    scenes.write_bvh(Path("a.bvh"), scenes.sized(170))
+    assert "scaled by 0.01" in takecut("a.bvh --out out --blend")[1]
+    assert 1.4 < scenes.height(opened("out/a.blend")) < 2
+    assert "scaled" not in takecut("a.bvh --out out --blend --scale 1")[1]
+    assert scenes.height(opened("out/a.blend")) > 140
