@@ -13,6 +13,7 @@ from .. import views
 from ..blender.jobs import Steps
 from ..blender.properties import property_of, setting_of
 from ..state import store
+from ..state.library import segmented_takes
 from ..state.source import TakeSource, armature_of, find_source, shown_source
 from ..state.store import Segmented
 from ..tasks import segmenting
@@ -22,14 +23,20 @@ from ..views.running import Job
 from .base import JobOperator, Outcome, TakecutOperator, active_take
 
 
-def selected_sources(context: Context) -> list[TakeSource]:
-    """Return the active armature's take, then those of the other selected armatures."""
+def selected_sources(context: Context, all_takes: bool = False) -> list[TakeSource]:
+    """Return the active armature's take, then those of the other selected armatures.
+
+    With `all_takes`, the scene's other segmented takes follow, if they can be changed.
+    """
     active = find_source(context.object)
     sources = {(active.action, active.slot): active}
     for other in context.view_layer.objects.selected:
         if other.type == "ARMATURE" and active.armature.select_get():
             source = find_source(other)
             sources.setdefault((source.action, source.slot), source)
+    for take in segmented_takes(context.scene) if all_takes else ():
+        if review.is_editable(take.source):
+            sources.setdefault((take.source.action, take.source.slot), take.source)
     return list(sources.values())
 
 
@@ -77,7 +84,9 @@ class TAKECUT_OT_segment(JobOperator):
             return "Segment, cutting at your own timeline markers and using their names"
         if not properties.keep_corrections:
             return "Segment again, dropping every correction"
-        return f"{cls.__doc__}.\nCorrections are kept"
+        return (
+            f"{cls.__doc__}.\nCorrections are kept. Apply To All Takes includes the whole library"
+        )
 
     @classmethod
     def demand(cls, context: Context) -> None:
@@ -96,7 +105,9 @@ class TAKECUT_OT_segment(JobOperator):
             from_markers=self.from_markers,
             replace_rearranged=self.replace_rearranged,
         )
-        sources = selected_sources(context)
+        # Markers belong to one take, and corrections are not dropped out of sight.
+        all_takes = sidebar.all_takes and self.keep_corrections and not self.from_markers
+        sources = selected_sources(context, all_takes)
         first_time = not any(source.is_shown for source in sources)
         done = yield from segmenting.segment(sources, scene, request)
         if first_time:

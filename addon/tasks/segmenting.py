@@ -72,7 +72,10 @@ def segment(
     done = []
     for source, read, result in zip(sources, readings, results, strict=True):
         done.append(store.save(source, result, read.grid, read.fingerprint))
-        views.show(done[-1], scene, request.replace_rearranged)
+        if source.armature.takecut_hidden:  # Its markers come back when it is shown.
+            views.refresh(done[-1], scene, add_views=False)
+        else:
+            views.show(done[-1], scene, request.replace_rearranged)
     return done
 
 

@@ -88,8 +88,8 @@ class TakecutSettings(PropertyGroup):
 
     all_takes: BoolProperty(
         name="All Takes",
-        description="Level, Detail, Rename, Merge Into and Save Vocabulary apply to every take "
-        "in the library, hidden ones included",
+        description="Segment, Level, Detail, Rename, Merge Into and Save Vocabulary apply to every "
+        "take in the library, hidden ones included",
         options=set(),
     )
     only_selected_bones: BoolProperty(
