@@ -57,4 +57,4 @@ def set_choices(
 
 def _identity(action: Action) -> tuple[object, ...]:
     record = action.takecut_clip
-    return record.take, record.slot, tuple(record.choice), record.is_mirrored
+    return record.take, record.slot, *library.identity(action)

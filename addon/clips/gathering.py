@@ -160,7 +160,8 @@ def _wanted(
 ) -> list[Planned]:
     """Return the part of a take's plan that its untouched actions, `made`, stand for."""
     if of.recipe.takes.get(library.take_key(take.source)) != digest(plan):
-        return [one for one in plan if one.place not in claimed]
+        deleted = library.deleted(take.source) if made else ()
+        return [one for one in plan if one.place not in claimed and one.identity not in deleted]
     names = {action.takecut_clip.origin: action.name for action in made}
     planned = {clip.name for selection in of.selections.values() for clip, *_ in selection.named}
     return [

@@ -41,6 +41,7 @@ class TakecutClip(PropertyGroup):
     take: StringProperty(description="The key of the action that it was cut from")
     key: StringProperty(description="What clips that are cut from this action know it by")
     owner: StringProperty(description="The name of the action that was given the key")
+    given: StringProperty(description="On a take: by slot, the clips that it was given, as JSON")
     slot: IntProperty(description="The handle of the take's slot")
     span: IntVectorProperty(size=2, description="The source frames that it was chosen from")
     choice: IntVectorProperty(size=2, description="The source frames that its choices go by")
@@ -93,6 +94,23 @@ def claim(source: TakeSource) -> str:
     record = source.action.takecut_clip
     record.key, record.owner = _key(source.action) or os.urandom(16).hex(), source.action.name
     return take_key(source)
+
+
+def identity(action: Action) -> tuple[int, ...]:
+    """Return what tells a clip from the take's others, however it is trimmed or named."""
+    return (*action.takecut_clip.choice, action.takecut_clip.is_mirrored)
+
+
+def deleted(source: TakeSource) -> set[tuple[int, ...]]:
+    """Return the `identity` of each clip that the user has taken off the armature."""
+    given = _given(source).get(str(versions.handle(source.slot)), ())
+    return set(map(tuple, given)) - set(map(identity, clips_of(source)))
+
+
+def note_clips(source: TakeSource, gone: Iterable[tuple[int, ...]]) -> None:
+    """Record the clips that a take has now and those that stay `gone`, for `deleted`."""
+    own = {str(versions.handle(source.slot)): sorted({*gone, *map(identity, clips_of(source))})}
+    source.action.takecut_clip.given = json.dumps(_given(source) | own)
 
 
 def facts(action: Action) -> dict[str, Any]:
@@ -188,6 +206,10 @@ def _key(take: Action) -> str:
     record = take.takecut_clip
     owner = bpy.data.actions.get(record.owner, take)
     return "" if owner != take and owner.takecut_clip.key == record.key else str(record.key)
+
+
+def _given(source: TakeSource) -> dict[str, Any]:
+    return dict(json.loads((_key(source.action) and source.action.takecut_clip.given) or "{}"))
 
 
 def _is_clip_of(action: Action, source: TakeSource) -> bool:

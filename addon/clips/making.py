@@ -28,10 +28,14 @@ FOOT_MARKERS = ("plant.L", "plant.R")
 
 @dataclass(eq=False)
 class _Draft:
-    """One take's new clips, each with its keys' checksum, before they replace the `old` ones."""
+    """One take's new clips, each with its keys' checksum, before they replace the `old` ones.
+
+    Those that the user has `deleted` are not made again.
+    """
 
     source: TakeSource
     old: list[Action]
+    deleted: Set[tuple[int, ...]] = frozenset()
     digest: str = ""
     new: dict[Action, tuple[Clip, int]] = field(default_factory=dict)
     resting: set[Channel] = field(default_factory=set)
@@ -50,7 +54,10 @@ def make_clips(
         selections = yield from planner.select(takes, request, _names_but(old))
         if not selections:
             raise TakecutError(NOTHING)
-        drafts = yield from _drafts(planner, takes, request, selections, old)
+        drafts = [_Draft(take.source, old[take.source]) for take in takes]
+        yield from _fill(drafts, planner, takes, request, selections)
+    if request.chosen:  # The other segments' clips stay as they are.
+        drafts = [replace(draft, deleted=library.deleted(draft.source)) for draft in drafts]
     return _commit(drafts, Recipe(request))
 
 
@@ -89,7 +96,9 @@ def _redrafts(
     for source in stale & selections.keys():
         selections[source] = _but_others(selections[source], source, text)
     takes = [take for take in members if take.source in stale]
-    return (yield from _drafts(planner, takes, recipe.request, selections, old))
+    drafts = [_Draft(t.source, old[t.source], library.deleted(t.source)) for t in takes]
+    yield from _fill(drafts, planner, takes, recipe.request, selections)
+    return drafts
 
 
 def _within(actions: list[Action], take: Segmented, chosen: Sequence[int]) -> list[Action]:
@@ -138,15 +147,14 @@ def _but_others(selection: Selection, source: TakeSource, text: str) -> Selectio
     return replace(selection, named=named)
 
 
-def _drafts(
+def _fill(
+    drafts: Sequence[_Draft],
     planner: Planner,
     takes: Sequence[Segmented],
     request: ClipRequest,
     selections: Mapping[TakeSource, Selection],
-    old: Mapping[TakeSource, list[Action]],
-) -> Steps[list[_Draft]]:
+) -> Steps[None]:
     """Write the new actions. They are removed again if the planner's block fails."""
-    drafts = [_Draft(take.source, old[take.source]) for take in takes]
 
     def discard(failure: type[BaseException] | None, *_: object) -> None:
         if failure:
@@ -157,7 +165,6 @@ def _drafts(
         yield Status("Making clips", number / len(takes))
         with about(take):
             _write(draft, planner, take, request, selections.get(take.source))
-    return drafts
 
 
 def _write(
@@ -172,8 +179,10 @@ def _write(
         return
     read, settings = planner.rooted(take, request)
     plan, share = plan_of(read, selection), _signature(selection)
-    curves, draft.resting = read.curves([planned.clip for planned in plan], settings)
     draft.digest = digest(plan)
+    if not (plan := [planned for planned in plan if planned.identity not in draft.deleted]):
+        return
+    curves, draft.resting = read.curves([planned.clip for planned in plan], settings)
     for planned, own in zip(plan, curves, strict=True):
         action, slot = versions.new_action(f"{planned.clip.name[:8]} (new)", take.source.armature)
         draft.new[action] = planned.clip, 0
@@ -216,4 +225,5 @@ def _commit(drafts: Sequence[_Draft], recipe: Recipe) -> list[Action]:
                     action.asset_data.tags.new(tag, skip_if_exists=True)
             library.seal(action, draft.source, checksum)
             library.stash(draft.source.armature, action)
+        library.note_clips(draft.source, draft.deleted)
     return made

@@ -37,6 +37,11 @@ class Planned:
     def place(self) -> tuple[int, ...]:
         return (*self.clip.span, self.clip.mirrored)
 
+    @property
+    def identity(self) -> tuple[int, ...]:
+        """As `library.identity` gives it for the clip's action."""
+        return (*self.clip.key, self.clip.mirrored)
+
     def named(self, name: str) -> "Planned":
         return replace(self, clip=replace(self.clip, name=name))
 
