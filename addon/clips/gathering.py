@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import bpy
-from bpy.types import Action
+from bpy.types import Action, Scene
 
 from ...core.clips import Selection
 from ..blender.jobs import Status, Steps
@@ -50,7 +50,7 @@ def gather(
 ) -> Steps[list[Gathered]]:
     """Return these takes' clips. The arguments are as for `export_clips`."""
     every = scene_takes(planner.scene, takes)
-    sets = _sets(takes, every, request.timed_by(planner.scene))
+    sets = _sets(takes, every, request.timed_by(planner.scene), planner.scene)
     for one in sets.values():
         taken = set(bpy.data.actions.keys()) - {action.name for action in one.untouched}
         one.selections = yield from planner.select(one.members, one.recipe.request, taken)
@@ -65,13 +65,13 @@ def gather(
 
 
 def _sets(
-    takes: Sequence[Segmented], every: Sequence[Segmented], request: ClipRequest
+    takes: Sequence[Segmented], every: Sequence[Segmented], request: ClipRequest, scene: Scene
 ) -> dict[str, _Set]:
     """Return by their recipes' texts the sets that hold any of the takes."""
     made: dict[str, list[Action]] = {}
     for action in (action for take in every for action in library.clips_of(take.source)):
         made.setdefault(action.takecut_clip.recipe, []).append(action)
-    recipes = {text: Recipe.parse(text) for text in made if text}
+    recipes = {text: Recipe.parse(text).following_panel(scene) for text in made if text}
     sets = {
         text: _Set(recipe, recipe.members(every), set(filter(library.is_as_made, made[text])))
         for text, recipe in recipes.items()

@@ -19,7 +19,7 @@ from ..state.store import Segmented
 from ..views.review import is_editable
 from . import library
 from .planning import NOTHING, Planned, Planner, about, digest, plan_of
-from .recipe import Recipe, scene_takes
+from .recipe import Recipe, note_panel, scene_takes
 from .settings import ClipRequest
 from .take import ClipTake
 
@@ -58,6 +58,7 @@ def make_clips(
         yield from _fill(drafts, planner, takes, request, selections)
     if request.chosen:  # The other segments' clips stay as they are.
         drafts = [replace(draft, deleted=library.deleted(draft.source)) for draft in drafts]
+    note_panel(scene)
     return _commit(drafts, Recipe(request))
 
 

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from bpy.types import Scene
 
@@ -11,7 +12,7 @@ from ..state import store
 from ..state.library import armatures_among, segmented_takes
 from ..state.store import Segmented
 from . import library
-from .settings import ClipRequest
+from .settings import NAMES, ClipRequest, request_of
 from .watching import clip_tracks
 
 
@@ -37,9 +38,35 @@ class Recipe:
     def text(self) -> str:
         return json.dumps(asdict(self))
 
+    def following_panel(self, scene: Scene) -> "Recipe":
+        """Return it with the settings that were changed in the panel since the last Make Clips.
+
+        Clips of chosen segments have settings of their own, and so does a panel set to make some.
+        """
+        now, stored = _in_panel(scene), scene.takecut_clips.when_made
+        if not stored or self.request.chosen or now.settings.which == "chosen":
+            return self
+        then, own = Recipe.parse(stored).request, self.request
+        settings = replace(own.settings, **_changes(then.settings, now.settings))
+        request = replace(own, **{**_changes(then, now), "settings": settings}).timed_by(scene)
+        return self if request == own else Recipe(request, dict.fromkeys(self.takes, ""))
+
     def members(self, takes: Sequence[Segmented]) -> list[Segmented]:
         """Return those of these takes that are in the set."""
         return [take for take in takes if library.take_key(take.source) in self.takes]
+
+
+def note_panel(scene: Scene) -> None:
+    """Record the panel's settings as clips are made, for `Recipe.following_panel`."""
+    scene.takecut_clips.when_made = Recipe(_in_panel(scene)).text
+
+
+def _in_panel(scene: Scene) -> ClipRequest:
+    return request_of({name: getattr(scene.takecut_clips, name) for name in NAMES}, ())
+
+
+def _changes(before: object, after: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(after).items() if value != getattr(before, name)}
 
 
 def scene_takes(scene: Scene, newer: Sequence[Segmented] = ()) -> list[Segmented]:

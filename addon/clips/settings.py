@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import PropertyGroup, Scene
 
 from ...core.clips import CLIP_OPTIONS, ClipSettings
@@ -79,4 +79,7 @@ class TakecutClipSettings(PropertyGroup):
     __annotations__ = {
         **properties(),
         "all_takes": BoolProperty(**ALL_TAKES, default=True, options=set()),
+        "when_made": StringProperty(
+            description="These settings at the last Make Clips, as a recipe", options={"HIDDEN"}
+        ),
     }

@@ -154,3 +154,27 @@ def test_a_repaired_spike_is_repaired_in_the_clips(rig, rate, export):
     scenes.show(rig, replace(segment(rig).segmentation, repairs=(note,)))
     for mended, wanted in zip(heads_and_turns(), clean, strict=True):
         assert np.abs(mended - wanted).max() < 0.01
+
+
+def test_a_deleted_clip_stays_away_until_clips_are_made_again(rig, export):
+    rig.animation_data.nla_tracks.remove(rig.animation_data.nla_tracks["take_c_01"])
+    for mirror in ("on", "off", "on"):
+        bpy.ops.takecut.set_clips(clip="take_a_01", mirror=mirror)
+        assert len(clips(rig)) == len(export()) == 2 + (mirror == "on")
+    scenes.show(rig, edits.move_cut(scenes.stored(rig), 1, 18))
+    assert "c_01" not in lengths(export())
+    bpy.ops.takecut.make_clips(loops="none")
+    assert "c_01" in lengths(export())
+
+
+def test_export_follows_the_settings_that_were_changed_in_the_panel_since(rig, export, scene):
+    bpy.ops.takecut.make_clips(lead_in=4)
+    panel = scene.takecut_clips
+    panel.lead_out, panel.template = 2, "mine_{class}"
+    assert lengths(export()) == {"a": 22, "b": 36, "c": 44}
+    panel.property_unset("template")
+    panel.which, scene.frame_current = "chosen", 30
+    bpy.ops.takecut.make_clips()
+    assert lengths(export()) == {"a_01": 20, "b_01": 32, "c_01": 44}
+    panel.which, panel.lead_out = "auto", 0
+    assert lengths(export()) == {"a_01": 20, "b_01": 32, "c_01": 44}
