@@ -16,6 +16,8 @@ from .take import ClipTake
 _USUAL_RATES = (24, 30, 50, 60, 100, 120, 240)
 _CLEARLY = 2
 """A rate gives way only to one whose misfit is this many times smaller."""
+_FEWEST_FRAMES = 24
+"""Blending takes so much motion out of a shorter loop that it seems to be in slow motion."""
 
 
 def at_true_speed(
@@ -28,17 +30,19 @@ def at_true_speed(
     """
     old = [action for action in played if not action.takecut_clip.recipe]
     unedited = list(filter(library.is_unedited, old))
+    telling = [a for a in unedited if not a.use_cyclic or len(played[a]) >= _FEWEST_FRAMES]
     retimed = dict(played)
-    if not unedited:
+    if not telling:
         return retimed
     fps, step = take.source.fps, abs(take.segmented.clock.step)
     # Without a confirmed rate, they were cut as the take played, usually at the scene's rate.
     playing = sorted({scene_fps(scene), *(played[action].rate for action in old)})
     rates = [fps, *(rate / step for rate in playing), *_USUAL_RATES]
     misfits = {action: _misfits(action, played[action], take, rates) for action in old}
-    usual = _best(np.sum([misfits[action] for action in unedited], axis=0), 0)
+    usual = _best(np.sum([misfits[action] for action in telling], axis=0), 0)
     for action in old:
-        best = _best(misfits[action], usual)
+        is_short = action in unedited and action not in telling
+        best = usual if is_short else _best(misfits[action], usual)
         if rates[best] != fps and (best == usual or action in unedited):
             retimed[action] = _faster(played[action], fps / rates[best])
     return retimed

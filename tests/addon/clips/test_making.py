@@ -273,3 +273,13 @@ def test_clips_of_version_1_go_out_at_the_true_speed(rig, tmp_path, guessed, set
     listed = json.loads((tmp_path / "clips.json").read_text())["clips"]
     shown = [np.ptp(list(clip.takecut_clip["frames"])) / 30 for clip in clips(rig)]
     assert [clip["seconds"] for clip in listed] == pytest.approx(shown, abs=0.07)
+
+
+def test_short_loops_of_version_1_are_not_taken_for_slow_ones(rig, tmp_path):
+    scenes.show(rig, edits.from_cuts("take", 30, 510, dict.fromkeys([*range(0, 60, 9), 150], "a")))
+    bpy.ops.takecut.make_clips(loops="all")
+    for clip in clips(rig):
+        clip.takecut_clip.recipe = ""
+    bpy.ops.takecut.export_clips(directory=str(tmp_path))
+    listed = json.loads((tmp_path / "clips.json").read_text())["clips"]
+    assert {clip["rate"] for clip in listed} == {24}
