@@ -8,6 +8,7 @@ from typing import Any
 from bpy.types import Scene
 
 from ...core.clips import ClipSettings
+from ...core.values import TakecutError
 from ..state import store
 from ..state.library import armatures_among, segmented_takes
 from ..state.store import Segmented
@@ -43,10 +44,10 @@ class Recipe:
 
         Clips of chosen segments have settings of their own, and so does a panel set to make some.
         """
-        now, stored = _in_panel(scene), scene.takecut_clips.when_made
-        if not stored or self.request.chosen or now.settings.which == "chosen":
+        stored, own = scene.takecut_clips.when_made, self.request
+        if not stored or own.chosen or scene.takecut_clips.which == "chosen":
             return self
-        then, own = Recipe.parse(stored).request, self.request
+        then, now = Recipe.parse(stored).request, _in_panel(scene)
         settings = replace(own.settings, **_changes(then.settings, now.settings))
         request = replace(own, **{**_changes(then, now), "settings": settings}).timed_by(scene)
         return self if request == own else Recipe(request, dict.fromkeys(self.takes, ""))
@@ -58,7 +59,10 @@ class Recipe:
 
 def note_panel(scene: Scene) -> None:
     """Record the panel's settings as clips are made, for `Recipe.following_panel`."""
-    scene.takecut_clips.when_made = Recipe(_in_panel(scene)).text
+    try:
+        scene.takecut_clips.when_made = Recipe(_in_panel(scene)).text
+    except TakecutError:  # A script or a batch has overruled a bad setting.
+        scene.takecut_clips.when_made = ""
 
 
 def _in_panel(scene: Scene) -> ClipRequest:
