@@ -36,7 +36,7 @@ def through_each_format(path, folder, seconds, fps=24):
         values = bvh.values[:: max(1, round(bvh.fps / fps))][: seconds * fps]
         source = import_bvh(replace(bvh, values=values, fps=24), bpy.context.scene)
     else:
-        source = opening.open_take(path, None, "")
+        source = opening.open_take(path, None, "")[0]
         bpy.data.batch_remove([a for a in bpy.data.actions if a != source.action])
         bpy.data.batch_remove([o for o in bpy.data.objects if o != source.armature])
     first = scenes.read(source.armature).take
@@ -46,7 +46,7 @@ def through_each_format(path, folder, seconds, fps=24):
     for name, export in EXPORTS.items():
         export(str(folder / name))
     takes = [
-        scenes.read(opening.open_take(folder / name, None, "").armature).take for name in EXPORTS
+        scenes.read(opening.open_take(folder / name, None, "")[0].armature).take for name in EXPORTS
     ]
     return [replace(take, values=take.values[:frames], fps=24) for take in (first, *takes)]
 

@@ -282,6 +282,7 @@ def test_cancelling_an_import_half_way_leaves_all_as_it_was(request, scene, file
 
 
 def test_segment_applies_to_all_takes_and_the_hidden_ones_stay_out_of_sight(takes, scene):
+    takes[2].pose.bones["Head"].constraints.new("LIMIT_ROTATION")  # so that Blender evaluates it
     ops.show_take(name="b")
     scene.takecut.all_takes = True
     before = [stored(rig) for rig in takes]
@@ -289,5 +290,6 @@ def test_segment_applies_to_all_takes_and_the_hidden_ones_stay_out_of_sight(take
     assert [stored(rig) == old for rig, old in zip(takes, before, strict=True)] == [1, 0, 1]
     ops.segment()
     assert all(stored(rig).curves for rig in takes) and visible() == ["b"]
+    assert "jump" in stored(takes[2]).classes
     scenes.assert_views_agree(takes[1])
     assert [name for name, *_ in strips(takes[2])] == list(stored(takes[2]).names)
