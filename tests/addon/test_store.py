@@ -1,5 +1,6 @@
 """The segmentation goes wherever its action goes, and in and out of files."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,6 +103,18 @@ def test_a_file_in_format_1_from_blender_4_2():
     takecut.clear()
     assert (markers(), strips(rig)) == ([], [])
     assert scenes.read(rig).take.frames == 20
+
+
+def test_a_library_with_results_in_format_2_from_blender_4_2(tmp_path):
+    """Take b is hidden, a's walk has been renamed, and its first clip is set to be in place."""
+    reopen(Path(__file__).with_name("version_2.blend"))
+    assert stored(bpy.data.objects["a"]).names == ("stroll 01", "wave right 01")
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    listed = json.loads((tmp_path / "clips.json").read_text())["clips"]
+    assert [clip["root_motion"] for clip in listed] == ["in-place", *["re-origin"] * 3, "keep"]
+    assert listed[-1]["name"] == "b_jump_01" and not any(clip.get("edited") for clip in listed)
+    takecut.show_all_takes()
+    assert not bpy.data.objects["b"].hide_viewport
 
 
 def test_a_newer_format_is_refused(segmented):

@@ -67,8 +67,9 @@ def test_a_vocabulary_survives_its_file():
     assert stored.apply(segmented(2, SECOND)) == vocabulary().apply(segmented(2, SECOND))
 
 
-def test_a_version_1_vocabulary_still_opens():
-    stored = read_vocabulary(Path(__file__).parent / "formats" / "vocabulary-version-1.json")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_vocabulary_still_opens(version):
+    stored = read_vocabulary(Path(__file__).parent / f"formats/vocabulary-version-{version}.json")
     assert stored.apply(segmented(2, SECOND)).actions[0].label == "hello"
 
 

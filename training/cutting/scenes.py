@@ -6,9 +6,10 @@ from typing import TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from takecut.auto.measures import RATE, Moments, blurred, length, rows_at, velocity
+from takecut.auto.measures import RATE, Moments, blurred, rows_at, velocity
 from takecut.motion.limbs import STANDING, points
 from takecut.numeric.arrays import Floats
+from takecut.numeric.vectors import lengths
 
 from .examples import BUSY, CYCLES, MOVE, Example, Mark, Material
 from .gestures import Piece, gesture, is_down, repeated
@@ -65,7 +66,7 @@ class Stage:
                 limbs, travel = moments.limbs[span], moments.travel[span]
                 if mark.kind != MOVE or len(limbs) < 8:
                     continue
-                first, last = length((limbs[[0, -1]] - STANDING)[:, _BELOW_HANDS])
+                first, last = lengths((limbs[[0, -1]] - STANDING)[:, _BELOW_HANDS])
                 if min(first, last) < 0.65 and sum(map(is_down, points(limbs[[0, -1]]))) == 1:
                     way = 1 if first < last else -1
                     self.descents.append(Piece(limbs[::way], way * travel[::way]))
@@ -125,7 +126,7 @@ class Stage:
             return gesture(random, home, self.poses)
         for _ in range(5):
             limbs, travel = _one_of(random, _one_of(random, self.moves))
-            if length(limbs[0] - home) < 0.6:
+            if lengths(limbs[0] - home) < 0.6:
                 break
         along = np.linspace(-1, 1, len(limbs))[:, None]
         ends = limbs[0] + (limbs[-1] - limbs[0]) * ease((along + 1) / 2)
@@ -149,7 +150,7 @@ class Stage:
             bent = limbs - home + (home - limbs[0]) * (1 - share) + (low - limbs[-1]) * share
             return np.asarray(bent)
 
-        up, wait = down if length(up.limbs[-1] - low) > 0.7 else up, int(between(random, 5, 50))
+        up, wait = down if lengths(up.limbs[-1] - low) > 0.7 else up, int(between(random, 5, 50))
         timeline.add(Piece(fitted(down.limbs), down.travel), MOVE)
         timeline.add(Piece(np.tile(low - home, (wait, 1)), np.zeros((wait, 4))), None)
         timeline.add(Piece(fitted(up.limbs)[::-1], -up.travel[::-1]), MOVE)

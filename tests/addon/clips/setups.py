@@ -142,7 +142,7 @@ def noise_modifiers():
     key(rig, "rotation_euler", {1: (0, 0, 0)})
     for fcurve in scenes.source.find_source(rig).fcurves:
         if fcurve.data_path in ("rotation_euler", 'pose.bones["Spine"].rotation_euler'):
-            fcurve.modifiers.new("NOISE").strength = 3 if fcurve.group.name == "Spine" else 0.2
+            fcurve.modifiers.new("NOISE").strength = 3 if "Spine" in fcurve.data_path else 0.2
     return rig
 
 

@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from takecut import Kind, Segment, Segmentation, TakecutError, edits
 from takecut.formats.labels import follow_csv, from_csv, read_labels
 from takecut.formats.results import from_json, read_result, to_csv, to_json
+from takecut.values.clip_choice import ClipChoice
 from takecut.values.corrections import Corrections, LevelCorrections
 from takecut.values.curve import Curve
+from takecut.values.joins import Joins
 from takecut.values.segment import UNLABELLED
 from takecut.values.segmentation import Levels
 
@@ -43,6 +45,20 @@ def spans(segmentation):
 
 def test_a_version_1_file_still_opens():
     assert read_result(Path(__file__).with_name("result-version-1.json")) == WHOLE
+
+
+WHOLE_2 = replace(
+    WHOLE,
+    performer=2,
+    joins=Joins((30, 40), ((30, 40),), ((40, 90),)),
+    corrections=Corrections(
+        DECIDED, DECIDED, (ClipChoice(5, 60, True, "keep", True, (9, 50), "a"),)
+    ),
+)
+
+
+def test_a_version_2_file_still_opens():
+    assert read_result(Path(__file__).with_name("result-version-2.json")) == WHOLE_2
 
 
 @settings(derandomize=True, deadline=None)
