@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-DATA = Path(os.environ.get("TAKECUT_DATA", Path(__file__).parents[2] / "shared" / "data"))
+_BESIDE = Path(__file__).parents[2] / "shared" / "data"
+DATA = Path(os.environ.get("TAKECUT_DATA", _BESIDE)).absolute()
 
 
 def needs(*folders):

@@ -23,6 +23,8 @@ from bpy.types import (
 Slot = bpy_struct | None
 
 HAS_SLOTS = bpy.app.version >= (4, 4)
+_FIRST_HANDLE = 0x37627BF6
+"""Blender gives this to the first slot of every action, also of one from before slots."""
 
 
 def slot_of(player: AnimData | NlaStrip) -> Slot:
@@ -57,6 +59,11 @@ def groups(action: Action) -> Sequence[ActionGroup]:
 def handle(slot: Slot) -> int:
     """Return a number for a slot that outlasts renaming it and copying its action."""
     return 0 if slot is None else int(slot.handle)
+
+
+def handle_key(number: int) -> str:
+    """Return a key for a `handle` that stays the same when a file from before slots is opened."""
+    return "0" if number == _FIRST_HANDLE else str(number)
 
 
 def slot_with(action: Action, wanted: int) -> Slot:

@@ -74,12 +74,12 @@ def clips_of(source: TakeSource) -> list[Action]:
 
 def take_key(source: TakeSource) -> str:
     """Return what recipes know a take by."""
-    return f"{_key(source.action)} {versions.handle(source.slot)}"
+    return f"{_key(source.action)} {_slot_key(source)}"
 
 
 def cut_from(action: Action) -> str:
     """Return the `take_key` of a clip's take."""
-    return f"{action.takecut_clip.take} {action.takecut_clip.slot}"
+    return f"{action.takecut_clip.take} {versions.handle_key(action.takecut_clip.slot)}"
 
 
 def source_of(clip: Action, armature: Object) -> TakeSource | None:
@@ -103,13 +103,13 @@ def identity(action: Action) -> tuple[int, ...]:
 
 def deleted(source: TakeSource) -> set[tuple[int, ...]]:
     """Return the `identity` of each clip that the user has taken off the armature."""
-    given = _given(source).get(str(versions.handle(source.slot)), ())
+    given = _given(source).get(_slot_key(source), ())
     return set(map(tuple, given)) - set(map(identity, clips_of(source)))
 
 
 def note_clips(source: TakeSource, gone: Iterable[tuple[int, ...]]) -> None:
     """Record the clips that a take has now and those that stay `gone`, for `deleted`."""
-    own = {str(versions.handle(source.slot)): sorted({*gone, *map(identity, clips_of(source))})}
+    own = {_slot_key(source): sorted({*gone, *map(identity, clips_of(source))})}
     source.action.takecut_clip.given = json.dumps(_given(source) | own)
 
 
@@ -152,7 +152,7 @@ def is_unedited(action: Action) -> bool:
     return bool(
         None not in checksums
         and record.checksum == str(_outline(action) + sum(filter(None, checksums)))
-        and record.form in ("", _form(action))
+        and record.form in ("", *_forms(action))
         and not any(group.mute or group.lock for group in versions.groups(action))
     )
 
@@ -189,7 +189,7 @@ def seal(action: Action, source: TakeSource, keys_checksum: int) -> None:
     record, take = action.takecut_clip, source.action.takecut_clip
     record.version, record.take, record.slot = VERSION, take.key, versions.handle(source.slot)
     record.made_name = action.name
-    record.checksum, record.form = str(_outline(action) + keys_checksum), _form(action)
+    record.checksum, record.form = str(_outline(action) + keys_checksum), _forms(action)[0]
 
 
 def stash(armature: Object, action: Action) -> None:
@@ -206,6 +206,10 @@ def _key(take: Action) -> str:
     record = take.takecut_clip
     owner = bpy.data.actions.get(record.owner, take)
     return "" if owner != take and owner.takecut_clip.key == record.key else str(record.key)
+
+
+def _slot_key(source: TakeSource) -> str:
+    return versions.handle_key(versions.handle(source.slot))
 
 
 def _given(source: TakeSource) -> dict[str, Any]:
@@ -250,12 +254,16 @@ def _outline(action: Action) -> int:
     return zlib.crc32(repr(state).encode())
 
 
-def _form(action: Action) -> str:
-    """Return a checksum of the names of its slots, groups and channels."""
+def _forms(action: Action) -> list[str]:
+    """Return a checksum of the names of its slots, groups and channels, and one without slots.
+
+    The second is that of a clip that was made before Blender had slots.
+    """
     groups = sorted((group.name, group.color_set) for group in versions.groups(action))
     fcurves = versions.fcurves(action, versions.slots(action)[0])
     channels = sorted((fcurve.data_path, fcurve.array_index) for fcurve in fcurves)
-    return str(zlib.crc32(repr((versions.slot_names(action), groups, channels)).encode()))
+    forms = ((slots, groups, channels) for slots in (versions.slot_names(action), []))
+    return [str(zlib.crc32(repr(form).encode())) for form in forms]
 
 
 def _curve_checksum(fcurve: FCurve) -> int | None:
