@@ -162,25 +162,27 @@ class GPHSMM:
         def scout(offer: int, progress: Progress) -> Fit:
             return alone._best_of(range(scouts), offer, sequences, cut_scores, None, progress)
 
-        fits: list[Fit] = []
+        fits: dict[int, Fit] = {}
+
+        def best() -> int:
+            return max(fits, key=lambda offer: fits[offer].log_likelihood)
+
         with closing(in_order(scout, offers, part(progress, 0, 0.7), self.threads)) as scouted:
             for index, fit in enumerate(scouted):
-                fits.append(fit)
-                best = int(np.argmax([fit.log_likelihood for fit in fits]))
-                used = max(fit.classes for fit in fits)
-                if (
-                    index >= _SPARE and used <= offers[index - _SPARE]
-                ) or index - best >= _PATIENCE:
+                fits[offers[index]] = fit
+                used = max(fit.classes for fit in fits.values())
+                has_spare = index >= _SPARE and used <= offers[index - _SPARE]
+                if has_spare or index - offers.index(best()) >= _PATIENCE:
                     break
-        if len({fit.classes for fit in fits if fit.classes < fits[best].classes}) < _PATIENCE:
-            fits += in_order(scout, low, part(progress, 0.7, 0.7), self.threads)
-            offers[index + 1 :] = low
-            best = int(np.argmax([fit.log_likelihood for fit in fits]))
+        fewer = {fit.classes for fit in fits.values() if fit.classes < fits[best()].classes}
+        if len(fewer) < _PATIENCE:
+            scouted = in_order(scout, low, part(progress, 0.7, 0.7), self.threads)
+            fits.update(zip(low, scouted, strict=True))
+        found = list(fits.values())
         if rest := range(scouts, self.restarts):
-            step = part(progress, 0.7, 1)
-            fit = self._best_of(rest, offers[best], sequences, cut_scores, None, step)
-            fits += [fit] if fit.log_likelihood > fits[best].log_likelihood else []
-        by_count = {fit.classes: fit for fit in sorted(fits, key=lambda fit: fit.log_likelihood)}
+            fit = self._best_of(rest, best(), sequences, cut_scores, None, part(progress, 0.7, 1))
+            found += [fit] if fit.log_likelihood > fits[best()].log_likelihood else []
+        by_count = {fit.classes: fit for fit in sorted(found, key=lambda fit: fit.log_likelihood)}
         return [by_count[count] for count in sorted(by_count)]
 
     def _lengths(self) -> Lengths:
