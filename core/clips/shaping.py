@@ -8,7 +8,7 @@ import numpy as np
 
 from ..numeric.arrays import Floats
 from ..numeric.cores import cores
-from ..numeric.rig import Poses
+from ..numeric.rig import Poses, inverted
 from ..numeric.threads import in_order
 from ..values.progress import Progress, ignore
 from .batch import ClipBatch
@@ -98,7 +98,7 @@ def _shaped(source: ClipSource, batch: ClipBatch, poses: Poses, settings: ClipSe
     course = source.ground.matrices(snapped(paths[0], first)) if first.is_fitted else travel
     pairs = zip(batch.clips, batch.spans, strict=True)
     wanted = np.concatenate([_wanted(clip, course[span]) for clip, span in pairs])
-    undo = np.linalg.inv(travel)
+    undo = inverted(travel)
     if first.blended or first.is_fitted:
         carry(source, poses, undo)
         if first.blended:

@@ -6,7 +6,7 @@ from ..motion.skeleton import Limb
 from ..numeric.arrays import Bools, Floats, Ints
 from ..numeric.chains import turned
 from ..numeric.kinematics import turns_between
-from ..numeric.rig import Poses
+from ..numeric.rig import Poses, inverted
 from ..numeric.smoothing import smoothed
 from ..numeric.spans import spans_where
 from .clip import Clip, Junction
@@ -81,7 +81,7 @@ def _footsteps(
         for poses, travel in (captured, fitted)
     )
     anchors, progress = _anchors(planted), swing_progress(paths[:, 0, :3, 0], planted)
-    moves = (fitted[1] @ np.linalg.inv(captured[1]))[anchors]
+    moves = (fitted[1] @ inverted(captured[1]))[anchors]
     evenly = np.full(len(joints), 1 / len(joints))
     for end in (0, -1):
         was, now = ground.flatten(np.array([paths[end], wanted[end]])[..., :3, 0])
@@ -92,7 +92,7 @@ def _footsteps(
     for end in (0, len(rows) - 1):  # the loop's foot is also tilted and raised a little differently
         fading = eased(1 - np.abs(rows - end) / reach)
         targets += fading[:, None, None, None] * (wanted[end] - targets[end])
-    return list((np.linalg.inv(fitted[1])[:, None] @ targets)[..., :3, 0].swapaxes(0, 1))
+    return list((inverted(fitted[1])[:, None] @ targets)[..., :3, 0].swapaxes(0, 1))
 
 
 def _loop_pose(source: ClipSource, own: Poses, junction: Junction) -> Poses:

@@ -170,13 +170,18 @@ class Rig:
 
 
 def inverted(matrices: Floats) -> Floats:
-    """Invert (frames, 4, 4), or come as near as can be where one is scaled to nothing."""
+    """Invert affine (frames, 4, 4), or come as near as can be where one is scaled to nothing."""
+    # By cofactors: LAPACK is called for each matrix, and may wake all its threads every time.
     linear = matrices[:, :3, :3]
-    flat = np.abs(np.linalg.det(linear)) <= _FLAT * np.linalg.norm(linear, axis=(1, 2)) ** 3
-    inverses = np.linalg.inv(np.where(flat[:, None, None], np.eye(4), matrices))
+    columns = linear.swapaxes(1, 2)
+    adjugate = np.cross(columns[:, [1, 2, 0]], columns[:, [2, 0, 1]])
+    determinants = (adjugate[:, 0] * columns[:, 0]).sum(axis=1)
+    flat = np.abs(determinants) <= _FLAT * np.linalg.norm(linear, axis=(1, 2)) ** 3
+    inverses = np.tile(np.eye(4), (len(matrices), 1, 1))
+    inverses[:, :3, :3] = adjugate / np.where(flat, 1, determinants)[:, None, None]
     if flat.any():
         inverses[flat, :3, :3] = np.linalg.pinv(linear[flat], _FLAT)
-        inverses[flat, :3, 3:] = -inverses[flat, :3, :3] @ matrices[flat, :3, 3:]
+    inverses[:, :3, 3:] = -inverses[:, :3, :3] @ matrices[:, :3, 3:]
     return inverses
 
 

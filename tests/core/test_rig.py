@@ -1,13 +1,21 @@
 import numpy as np
 import pytest
 
-from takecut.numeric import Poses, Rig, kinematics
+from takecut.numeric import Poses, Rig, inverted, kinematics
 
 
 def random_matrices(random, *shape):
     turns = kinematics.quaternion_to_matrix(random.normal(size=(*shape, 4)))
     scales = random.uniform(0.5, 2, (*shape, 3)) * random.choice([-1, 1], (*shape, 1))
     return Poses(turns, random.normal(size=(*shape, 3)), scales).matrices
+
+
+def test_inverted_is_the_inverse_and_survives_a_scale_of_zero():
+    random = np.random.default_rng(0)
+    matrices = random_matrices(random, 20) @ random_matrices(random, 20)  # with shear
+    np.testing.assert_allclose(inverted(matrices), np.linalg.inv(matrices), atol=1e-9)
+    flat = np.diag([2.0, 0, 4, 1])[None]
+    np.testing.assert_allclose(inverted(flat)[0], np.diag([0.5, 0, 0.25, 1]))
 
 
 @pytest.mark.parametrize("seed", range(5))
