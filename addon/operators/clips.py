@@ -54,9 +54,8 @@ class _SetOperator(JobOperator):
     def asked(self, context: Context) -> tuple[list[Segmented], ClipRequest]:
         """Return the takes, with any dragged markers counted in, and what is asked of them."""
         scene, active = context.scene, store.require(_take(context))
-        given = {
-            n for n in NAMES if n in self.__annotations__ and self.properties.is_property_set(n)
-        }
+        own = self.properties
+        given = {name for name in NAMES if hasattr(own, name) and own.is_property_set(name)}
         values = {n: getattr(self if n in given else scene.takecut_clips, n) for n in NAMES}
         if "root_bone" in given and "use_root_bone" not in given and self.root_bone:
             values["use_root_bone"] = True
