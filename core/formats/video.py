@@ -69,7 +69,7 @@ def _grey_frames(container: "InputContainer", fps: float, progress: Progress) ->
     from av.video.reformatter import VideoReformatter
 
     stream = container.streams.video[0]
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     expected = stream.frames or round((container.duration or 0) / 1e6 * fps)
     scaler, size = VideoReformatter(), None
     for number, frame in enumerate(_evenly(container.decode(stream), fps)):
