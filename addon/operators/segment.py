@@ -105,8 +105,14 @@ class TAKECUT_OT_segment(JobOperator):
             from_markers=self.from_markers,
             replace_rearranged=self.replace_rearranged,
         )
-        # Markers belong to one take, and corrections are not dropped out of sight.
-        all_takes = sidebar.all_takes and self.keep_corrections and not self.from_markers
+        # These describe the takes in sight. Nor are corrections dropped out of sight.
+        for_selected = (
+            request.from_markers
+            or request.settings.fps
+            or request.scene_range
+            or request.only_selected_bones
+        )
+        all_takes = sidebar.all_takes and self.keep_corrections and not for_selected
         sources = selected_sources(context, all_takes)
         first_time = not any(source.is_shown for source in sources)
         done = yield from segmenting.segment(sources, scene, request)

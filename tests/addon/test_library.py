@@ -293,3 +293,18 @@ def test_segment_applies_to_all_takes_and_the_hidden_ones_stay_out_of_sight(take
     assert "jump" in stored(takes[2]).classes
     scenes.assert_views_agree(takes[1])
     assert [name for name, *_ in strips(takes[2])] == list(stored(takes[2]).names)
+
+
+@pytest.mark.parametrize("limit", ["fps", "use_range", "only_selected_bones"])
+def test_one_takes_rate_range_or_bones_are_not_applied_to_all_takes(takes, scene, limit):
+    ops.show_take(name="b")
+    sidebar, before = scene.takecut, [stored(rig) for rig in takes]
+    sidebar.all_takes, sidebar.frame_start, sidebar.frame_end = True, 1, 90
+    bpy.ops.object.mode_set(mode="POSE")
+    bpy.ops.pose.select_all(action="SELECT")
+    if limit == "fps":
+        ops.segment(fps=60)
+    else:
+        setattr(sidebar, limit, True)
+        ops.segment()
+    assert [stored(rig) == old for rig, old in zip(takes, before, strict=True)] == [1, 0, 1]
