@@ -20,6 +20,7 @@ from ..reading.keyed import KeyedRig, keys_suffice
 from ..reading.keys import read_keys, span_checksums
 from ..reading.table import Table
 from ..state import rest
+from ..state.source import TakeSource
 from ..state.store import Segmented
 
 _CLIPS_AT_ONCE = 32
@@ -54,7 +55,7 @@ class ClipTake:
         self._keys = keys = finish(read_keys(take))
         same_frames = np.allclose(astuple(keys.grid), astuple(grid))
         if keys.fingerprint != segmented.fingerprint or not same_frames:
-            raise TakecutError("the keys have changed since they were segmented: segment again")
+            raise TakecutError(f"the keys have changed since they were segmented: {_remedy(take)}")
         self.baked: BakedRig | None = None
         read: KeyedRig | BakedRig
         if not props and keys_suffice(take, keys, armature.data.bones.keys()):
@@ -169,6 +170,16 @@ def keys_of(paths: Sequence[str], values: Floats) -> Iterator[Floats]:
     changing = {paths[row] for row in np.flatnonzero(np.ptp(points[..., 1], 1))}
     ends = points[:, [0, -1]]
     return (points[row] if path in changing else ends[row] for row, path in enumerate(paths))
+
+
+def _remedy(take: TakeSource) -> str:
+    """Segment does not reach an earlier action, which is in a set only because of its clips."""
+    if take.is_shown or take.is_assigned or take.host:
+        return "segment again"
+    return (
+        f"assign this action to '{take.armature.name}' and segment it, "
+        "or delete its clips' NLA tracks"
+    )
 
 
 def _first_joint(poses: Poses) -> Poses:

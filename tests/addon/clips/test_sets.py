@@ -239,3 +239,27 @@ def test_a_batch_gives_the_same_set(tmp_path, monkeypatch):
 )
 def test_a_file_is_named_after_what_its_takes_names_share(takes, name):
     assert module("addon.clips.export").set_name(takes) == name
+
+
+@pytest.mark.parametrize("remedy", ["segment", "delete"])
+def test_the_advice_for_an_earlier_action_whose_keys_changed_works(tmp_path, remedy):
+    rig, other = shoot({"day 1": [("walk", 4.5)], "day 3": [("run", 3.0)]})
+    takecut.clear()
+    run, animation = other.animation_data.action, rig.animation_data
+    bpy.data.objects.remove(other)
+    walk = scenes.source.find_source(scenes.activate(rig))
+    takecut.make_clips()
+    versions.assign(animation, run, versions.slots(run)[0])
+    takecut.segment(fps=30)
+    takecut.make_clips()
+    walk.fcurves[0].keyframe_points[3].co.y += 0.01
+    advice = scenes.refusal(takecut.make_clips, all_takes=True)
+    assert "assign this action to 'day 1' and segment it, or delete its clips' NLA tracks" in advice
+    if remedy == "segment":
+        versions.assign(animation, walk.action, walk.slot)
+        takecut.segment(fps=30)
+    else:
+        animation.nla_tracks.remove(animation.nla_tracks[SET[0]])
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    assert len({entry["take"] for entry in listed(tmp_path)}) == 1 + (remedy == "segment")
+    takecut.make_clips(all_takes=True)
