@@ -59,7 +59,7 @@ class BlenderOutputs:
         (take, scaled), scene = self._open(path, segmentation), bpy.context.scene
         if self.blend and not self.blend_clips:
             _save(out / f"{segmentation.take}.blend")
-        if self.blend_clips or (self.export and library.clips_of(take.source)):
+        if self.blend_clips or (self.export and library.has_had_clips(take.source)):
             # An export's share was planned with any props, which a clip's action does not hold.
             has_props = self.export in ("glb", "fbx") and Character(take).props
             finish(make_clips([take], scene, self.clips, None if has_props else self.selection))

@@ -17,6 +17,7 @@ from ..blender.jobs import Status, Steps
 from ..state import rate
 from ..state.store import Segmented
 from ..views.names import unique
+from . import library
 from .character import Character
 from .gathering import Gathered, gather
 from .performance import Performance
@@ -53,11 +54,17 @@ class ClipSet:
 
 @dataclass(frozen=True)
 class Exported:
-    """The files written, how many clips they hold, and the edited clips that were out of date."""
+    """The files written, and how many clips they hold.
+
+    Attributes:
+        left_out: The edited clips that were out of date.
+        emptied: The takes that gave nothing because their clips were deleted.
+    """
 
     paths: list[Path]
     count: int
     left_out: list[str]
+    emptied: list[str]
 
 
 def export_clips(
@@ -82,13 +89,18 @@ def export_clips(
         left_out = [name for own in gathered for name in own.left_out]
         if left_out and not sets:
             raise TakecutError("no clip is up to date with the segments: make clips again")
+        bare = (own.take.source for own in gathered if not own.clips)
+        emptied = [source.name for source in bare if library.deleted(source)]
+        if emptied and not sets:
+            raise TakecutError("all the clips were deleted: press Make Clips to have them again")
         if not sets:
             raise TakecutError(
                 "there are no clips to export: the segments are excluded, or other takes' clips "
                 "stand in for them"
             )
         yield Status("Writing", 1)
-        return Exported(write_sets(sets, to), sum(len(one.clips) for one in sets), left_out)
+        count = sum(len(one.clips) for one in sets)
+        return Exported(write_sets(sets, to), count, left_out, emptied)
 
 
 def set_name(takes: Sequence[str]) -> str:

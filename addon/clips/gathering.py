@@ -78,7 +78,7 @@ def _sets(
         if recipe.members(takes)
     }
     live = {take.source for one in sets.values() if one.untouched for take in one.members}
-    if new := {t.source for t in takes if t.source not in live and not library.clips_of(t.source)}:
+    if new := {take.source for take in takes if not library.has_had_clips(take.source)} - live:
         alike = (one for one in sets.values() if one.untouched and one.recipe.request == request)
         joined = next(alike, None) or sets.setdefault("new", _Set(Recipe(request), []))
         joined.members = [take for take in every if take.source in new or take in joined.members]
@@ -119,7 +119,11 @@ def _of_take(
     for text in sorted(own, key=lambda text: not own[text].recipe.request.chosen):
         made = [action for action in actions if action in own[text].untouched]
         wanted = [one.named(a.name) for a, one in recut.items() if a.takecut_clip.recipe == text]
-        if made or not actions or (changed == actions and (wanted or len(own) == 1)):
+        # A set gives the rest of its plan if the take still follows it. An untouched clip shows
+        # that, and a take with no clips has only such sets. If the user has changed every clip,
+        # it is the take's only set, or one with a clip that was merely renamed.
+        follows_by_changed_clips = changed == actions and (len(own) == 1 or bool(wanted))
+        if made or not actions or follows_by_changed_clips:
             wanted += _wanted(plans[text], take, own[text], made, claimed)
         if wanted:
             settings = planner.rooted(take, own[text].recipe.request)[1]
@@ -160,7 +164,7 @@ def _wanted(
 ) -> list[Planned]:
     """Return the part of a take's plan that its untouched actions, `made`, stand for."""
     if of.recipe.takes.get(library.take_key(take.source)) != digest(plan):
-        deleted = library.deleted(take.source) if made else ()
+        deleted = library.deleted(take.source)
         return [one for one in plan if one.place not in claimed and one.identity not in deleted]
     names = {action.takecut_clip.origin: action.name for action in made}
     planned = {clip.name for selection in of.selections.values() for clip, *_ in selection.named}

@@ -107,6 +107,11 @@ def deleted(source: TakeSource) -> set[tuple[int, ...]]:
     return set(map(tuple, given)) - set(map(identity, clips_of(source)))
 
 
+def has_had_clips(source: TakeSource) -> bool:
+    """Whether a take has clips, or had some until the user deleted them."""
+    return bool(clips_of(source) or deleted(source))
+
+
 def note_clips(source: TakeSource, gone: Iterable[tuple[int, ...]]) -> None:
     """Record the clips that a take has now and those that stay `gone`, for `deleted`."""
     own = {_slot_key(source): sorted({*gone, *map(identity, clips_of(source))})}

@@ -185,13 +185,19 @@ class TAKECUT_OT_export_clips(_SetOperator):
         done = yield from clips.export_clips(*self.asked(context), to, self.outdated)
         files = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
         text = f"Wrote {done.count} clip{'s' * (done.count > 1)} to {files}"
-        if not done.left_out:
-            return text
-        self.report_as = "WARNING"
-        return (
-            f"{text}, without the edited {', '.join(done.left_out)}: the take has changed since. "
-            "Tick Outdated Edits to export such clips too"
-        )
+        notes = []
+        if done.left_out:
+            notes.append(
+                f"Left out the edited {', '.join(done.left_out)}: the take has changed since. "
+                "Tick Outdated Edits to export such clips too"
+            )
+        if done.emptied:
+            notes.append(
+                f"The clips of {', '.join(done.emptied)} were deleted; Make Clips brings them back"
+            )
+        if notes:
+            self.report_as = "WARNING"
+        return ". ".join([text, *notes])
 
 
 CLASSES = (TAKECUT_OT_make_clips, TAKECUT_OT_export_clips)

@@ -144,3 +144,13 @@ def test_a_person_in_centimetres_is_saved_at_life_size_unless_a_scale_is_given(t
     assert 1.4 < scenes.height(opened("out/a.blend")) < 2
     assert "scaled" not in takecut("a.bvh --out out --blend --scale 1")[1]
     assert scenes.height(opened("out/a.blend")) > 140
+
+
+def test_a_blend_whose_clips_were_all_deleted_is_exported(takecut, rig):
+    bpy.ops.takecut.segment(fps=30)
+    bpy.ops.takecut.make_clips()
+    for track, _ in list(module("addon.clips.watching").clip_tracks(rig)):
+        rig.animation_data.nla_tracks.remove(track)
+    save("a.blend")
+    assert takecut("a.blend --out out --export glb")[0] == 0
+    assert Path("out/clips/a/a.glb").exists()

@@ -263,3 +263,29 @@ def test_the_advice_for_an_earlier_action_whose_keys_changed_works(tmp_path, rem
     takecut.export_clips(directory=str(tmp_path), all_takes=True)
     assert len({entry["take"] for entry in listed(tmp_path)}) == 1 + (remedy == "segment")
     takecut.make_clips(all_takes=True)
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_takes_last_deleted_clip_stays_away(tmp_path, scene, capfd, together):
+    def exported():
+        takecut.export_clips(directory=str(tmp_path), all_takes=True, overwrite=True)
+        return [entry["name"] for entry in listed(tmp_path)]
+
+    def delete_clips(rig):
+        for name in names([rig]):
+            rig.animation_data.nla_tracks.remove(rig.animation_data.nla_tracks[name])
+
+    rigs = shoot({"day 1": [("walk", 4.5)], "day 3": [("run", 3.0)]})
+    for rig in rigs:
+        scenes.activate(rig)
+        takecut.make_clips(all_takes=together)
+    delete_clips(rigs[1])
+    assert exported() == SET[:1]
+    assert "clips of day 3 were deleted" in capfd.readouterr().out
+    scene.takecut_clips.root_motion = "in-place"
+    assert exported() == SET[:1]
+    delete_clips(rigs[0])
+    with pytest.raises(RuntimeError, match="were deleted: press Make Clips"):
+        exported()
+    takecut.make_clips(all_takes=True)
+    assert exported()[-2:] == [SET[0], SET[3]]
