@@ -58,8 +58,7 @@ def make_clips(
         yield from _fill(drafts, planner, takes, request, selections)
     if request.chosen:  # The other segments' clips stay as they are.
         drafts = [replace(draft, deleted=library.deleted(draft.source)) for draft in drafts]
-    note_panel(scene)
-    return _commit(drafts, Recipe(request))
+    return _commit(drafts, Recipe(request, panel=note_panel(scene)))
 
 
 def remake_clips(texts: Iterable[str], changed: Sequence[Segmented], scene: Scene) -> Steps[None]:

@@ -23,28 +23,35 @@ class Recipe:
 
     Attributes:
         takes: By each take's key, a digest of the clips that were planned for it.
+        panel: The line of the scene's `when_made` that holds the panel's settings as they were
+            then, or None if they were not valid.
     """
 
     request: ClipRequest
     takes: Mapping[str, str] = field(default_factory=dict)
+    panel: int | None = 0
 
     @classmethod
     def parse(cls, text: str) -> "Recipe":
         stored = json.loads(text)
         asked = stored["request"]
         asked.update(settings=ClipSettings(**asked["settings"]), chosen=tuple(asked["chosen"]))
-        return cls(ClipRequest(**asked), stored["takes"])
+        return cls(ClipRequest(**asked), stored["takes"], stored.get("panel", 0))
 
     @property
     def text(self) -> str:
-        return json.dumps(asdict(self))
+        stored = asdict(self)
+        if self.panel == 0:  # Clips are matched by this text, and stored ones may lack the key.
+            del stored["panel"]
+        return json.dumps(stored)
 
     def following_panel(self, scene: Scene) -> "Recipe":
-        """Return it with the settings that were changed in the panel since the last Make Clips.
+        """Return it with the settings that were changed in the panel since its clips were made.
 
         Clips of chosen segments have settings of their own, and so does a panel set to make some.
         """
-        stored, own = scene.takecut_clips.when_made, self.request
+        lines, own = scene.takecut_clips.when_made.splitlines(), self.request
+        stored = lines[self.panel] if self.panel is not None and self.panel < len(lines) else ""
         if not stored or own.chosen or scene.takecut_clips.which == "chosen":
             return self
         then, now = Recipe.parse(stored).request, _in_panel(scene)
@@ -57,12 +64,17 @@ class Recipe:
         return [take for take in takes if library.take_key(take.source) in self.takes]
 
 
-def note_panel(scene: Scene) -> None:
-    """Record the panel's settings as clips are made, for `Recipe.following_panel`."""
+def note_panel(scene: Scene) -> int | None:
+    """Record the panel's settings as clips are made, and return their recipe's `panel`."""
     try:
-        scene.takecut_clips.when_made = Recipe(_in_panel(scene)).text
+        text = Recipe(_in_panel(scene)).text
     except TakecutError:  # A script or a batch has overruled a bad setting.
-        scene.takecut_clips.when_made = ""
+        return None
+    lines: list[str] = scene.takecut_clips.when_made.splitlines()
+    if text not in lines:
+        lines.append(text)
+        scene.takecut_clips.when_made = "\n".join(lines)
+    return lines.index(text)
 
 
 def _in_panel(scene: Scene) -> ClipRequest:

@@ -80,6 +80,6 @@ class TakecutClipSettings(PropertyGroup):
         **properties(),
         "all_takes": BoolProperty(**ALL_TAKES, default=True, options=set()),
         "when_made": StringProperty(
-            description="These settings at the last Make Clips, as a recipe", options={"HIDDEN"}
+            description="These settings at each Make Clips, a recipe a line", options={"HIDDEN"}
         ),
     }

@@ -289,3 +289,17 @@ def test_a_takes_last_deleted_clip_stays_away(tmp_path, scene, capfd, together):
         exported()
     takecut.make_clips(all_takes=True)
     assert exported()[-2:] == [SET[0], SET[3]]
+
+
+def test_a_take_follows_the_panel_after_clips_are_made_of_another(tmp_path, scene):
+    rigs = shoot({"day 1": [("walk", 4.5)], "day 3": [("run", 3.0)]})
+    for rig in rigs:
+        scenes.activate(rig)
+        takecut.make_clips()
+        scene.takecut_clips.root_motion = "in-place"
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    assert [entry["root_motion"] for entry in listed(tmp_path)] == ["in-place"] * 2
+    takecut.make_clips(root_motion="keep")
+    takecut.set_clips(clip=SET[3], mirror="on")
+    takecut.export_clips(directory=str(tmp_path), all_takes=True, overwrite=True)
+    assert [entry["root_motion"] for entry in listed(tmp_path)] == ["in-place", "keep", "keep"]
