@@ -80,12 +80,18 @@ class Job:
         """If there is an edited CSV to follow, return the result that it was written from.
 
         One that was written for other frames is not followed, since it would leave some out.
+        One that was written for other contents of the input fails the take.
         """
         plan, ledger = self.plan, self.ledger
         if plan.overwrite or not ledger.is_edited(ledger.table):
             return None
         if ledger.wrote(ledger.table, to_csv(result)):
             return result if plan.exports or plan.report else None
+        if ledger.record().digest != self.digest:
+            raise TakecutError(
+                f"{plan.out / ledger.table} was edited, and the input has changed since it was "
+                "written; move it, or pass --overwrite"
+            )
         origin = origin_of(ledger)
         if origin is None or (origin.start, origin.end) != (result.start, result.end):
             return None

@@ -298,3 +298,18 @@ def test_an_edited_csv_is_kept_and_followed_when_the_result_changes(tmp_path, ou
     table.unlink()
     run(path, settings=settings)
     assert table.read_bytes().decode() == to_csv(segment(path, **change))
+
+
+def test_an_edited_csv_is_not_followed_onto_other_motion_of_the_same_length(tmp_path, out, run):
+    [path] = write_takes(tmp_path, "a.bvh")
+    run(path)
+    frames, table = read_bvh(path).frames, out / "a.csv"
+    table.write_text(table.read_text().replace("walk", "stroll"))
+    before = contents(out)
+    path.write_text(text_of(1))
+    assert read_bvh(path).frames == frames
+    for exports in ((), (SplitBvh(PLAIN),)):
+        assert "a.csv was edited, and the input has changed" in run(path, exports=exports)[0].error
+        assert contents(out) == before
+    table.unlink()
+    assert not run(path)[0].error
