@@ -212,8 +212,8 @@ class Ledger:
             kept = {name: all_ for name, all_ in old.files.items() if (self.out / name).exists()}
             self._write(replace(done, files=kept | new))
 
-    def withdraw(self, names: Collection[str], inputs: Set[Identity]) -> list[str]:
-        """Delete those of these outputs that are unedited and no input, and return them."""
+    def withdraw(self, names: Collection[str], inputs: Set[Identity]) -> None:
+        """Delete those of these outputs that are unedited and no input."""
         record = self.record()
         ours = (name for name in names if self._ours(record, name))
         gone = [name for name in ours if identity_of(self.out / name) not in inputs]
@@ -222,7 +222,15 @@ class Ledger:
                 path.unlink()
             with suppress(OSError):  # It holds other files.
                 path.parent.rmdir()
-        return gone
+
+    def revise(self, name: str, text: str, inputs: Set[Identity]) -> None:
+        """Give an output a new text, if it is unedited and no input."""
+        record = self.record()
+        if self._ours(record, name) and identity_of(self.out / name) not in inputs:
+            # Whenever the run is killed, the file has one of the digests in the record.
+            digests = [*record.files[name], hashlib.sha256(encoded(text)).hexdigest()]
+            self._write(replace(record, files={**record.files, name: digests}))
+            write_atomically(self.out / name, text)
 
     def _superseded(self, old: Record, new: Mapping[str, object]) -> list[str]:
         """Return the unedited clips of an earlier result, which could be mistaken for new ones."""

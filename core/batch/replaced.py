@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from .. import clips
 from ..formats.files import read_with
@@ -27,6 +28,7 @@ def remove_replaced(out: Path, written: Mapping[str, Sequence[str]], inputs: Set
         for file in files
         for take in written[name]
     }
+    done = {take for takes in written.values() for take in takes}
     for name, record in records.items():
         listing = clips_folder(Path(), name.removeprefix(".")) / clips.LIST_NAME
         earlier = (Path(file) for file in record.files.keys() - current.get(name, ()))
@@ -40,11 +42,28 @@ def remove_replaced(out: Path, written: Mapping[str, Sequence[str]], inputs: Set
             if takes and all((take, file.suffix) in renewed for take in takes)
         ]
         ledger = Ledger(out, name)
-        if ledger.withdraw(stale, inputs) and listing in old:
-            ledger.withdraw([listing.as_posix()], inputs)
+        ledger.withdraw(stale, inputs)
+        if listing in old and takes and takes <= done:
+            _unlist_missing(ledger, listing, inputs)
+
+
+def _unlist_missing(ledger: Ledger, listing: Path, inputs: Set[Identity]) -> None:
+    """Have a list name only files that exist. An earlier, killed run may have removed some."""
+    entries = _entries(ledger.out / listing)
+    present = [one for one in entries if (ledger.out / listing.parent / one["file"]).exists()]
+    if len(present) == len(entries):
+        return
+    if present:
+        ledger.revise(listing.as_posix(), clips.list_text(present), inputs)
+    else:
+        ledger.withdraw([listing.as_posix()], inputs)
+
+
+def _entries(listing: Path) -> list[dict[str, Any]]:
+    with suppress(TakecutError):
+        return read_with(clips.list_entries, listing)
+    return []
 
 
 def _takes_in(listing: Path) -> set[str]:
-    with suppress(TakecutError):
-        return {str(entry.get("take")) for entry in read_with(clips.list_entries, listing)}
-    return set()
+    return {str(entry.get("take")) for entry in _entries(listing)}

@@ -154,3 +154,31 @@ def test_a_blend_whose_clips_were_all_deleted_is_exported(takecut, rig):
     save("a.blend")
     assert takecut("a.blend --out out --export glb")[0] == 0
     assert Path("out/clips/a/a.glb").exists()
+
+
+def listed_files(folder):
+    return {one["file"] for one in json.loads(Path(folder, "clips.json").read_text())["clips"]}
+
+
+@pytest.fixture
+def pair(takecut):
+    """Run the command on two takes with one skeleton."""
+    for name in "ab":
+        scenes.write_bvh(Path(f"{name}.bvh"), scenes.sized(1.7))
+    return lambda flags: takecut(f"a.bvh b.bvh --out out {flags}")
+
+
+def test_a_list_keeps_the_clips_that_a_set_does_not_replace(pair):
+    own = "--split --export glb --file-per-take"
+    assert pair(own)[0] == pair("--export glb")[0] == 0
+    split = {path.name for path in Path("out/clips/a").glob("*.bvh")}
+    assert split and listed_files("out/clips/a") == split
+    assert {f"a/{name}" for name in split} < listed_files("out/clips")
+    assert pair(own)[0] == 0 and listed_files("out/clips/a") == {*split, "a.glb"}
+
+
+def test_a_list_goes_if_a_killed_run_had_removed_its_file(pair):
+    assert pair("--export glb --file-per-take")[0] == 0
+    Path("out/clips/a/a.glb").unlink()
+    assert pair("--export glb")[0] == 0
+    assert listed_files("out/clips") == {"a_set/a_set.glb"} and not Path("out/clips/a").exists()
