@@ -57,13 +57,14 @@ class Exported:
     """The files written, and how many clips they hold.
 
     Attributes:
-        left_out: The edited clips that were out of date.
+        left_out, old_settings: As in `Gathered`, for all the takes.
         emptied: The takes that gave nothing because their clips were deleted.
     """
 
     paths: list[Path]
     count: int
     left_out: list[str]
+    old_settings: list[str]
     emptied: list[str]
 
 
@@ -100,7 +101,8 @@ def export_clips(
             )
         yield Status("Writing", 1)
         count = sum(len(one.clips) for one in sets)
-        return Exported(write_sets(sets, to), count, left_out, emptied)
+        old_settings = [name for own in gathered for name in own.old_settings]
+        return Exported(write_sets(sets, to), count, left_out, old_settings, emptied)
 
 
 def set_name(takes: Sequence[str]) -> str:

@@ -28,11 +28,18 @@ _SAME_CLIP = 0.5
 
 @dataclass(eq=False)
 class Gathered:
-    """One take's clips in its order, and the names of the edited ones that are out of date."""
+    """One take's clips in its order.
+
+    Attributes:
+        left_out: The names of the edited clips that are out of date.
+        old_settings: Those of the edited clips, left out or not, whose settings have been changed
+            in the panel since they were made.
+    """
 
     take: Segmented
     clips: list[Performance] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    old_settings: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -134,7 +141,14 @@ def _of_take(
     for one in (one for plan in plans.values() for one in plan if one.origin in names):
         renamed[one.clip.name] = names[one.origin]
     clips_in_order = [clip for _, clip in sorted(found, key=lambda pair: pair[0])]
-    return Gathered(take, clips_in_order, [a.name for a in edited if a not in current])
+    left_out = [action.name for action in edited if action not in current]
+    old_settings = [action.name for action in edited if _has_old_settings(action, own)]
+    return Gathered(take, clips_in_order, left_out, old_settings)
+
+
+def _has_old_settings(action: Action, sets: Mapping[str, _Set]) -> bool:
+    text = action.takecut_clip.recipe
+    return text in sets and sets[text].recipe.request != Recipe.parse(text).request
 
 
 def _successor(action: Action, plans: Mapping[str, list[Planned]]) -> Planned | None:

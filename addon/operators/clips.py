@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
@@ -19,6 +20,9 @@ from ..state.store import Segmented
 from ..views import markers, review, strips
 from ..views.running import Job
 from .base import JobOperator, Outcome, active_take
+
+if TYPE_CHECKING:
+    from ..clips.export import Exported
 
 
 def chosen_segments(segmented: Segmented, context: Context) -> set[int]:
@@ -134,8 +138,8 @@ class TAKECUT_OT_export_clips(_SetOperator):
     )
     outdated: BoolProperty(
         name="Outdated Edits",
-        description="Write the clips that you have edited even if their cuts or the take's keys "
-        "have changed since",
+        description="Write the clips that you have edited even if their cuts, the take's keys "
+        "or the settings have changed since",
         options={"SKIP_SAVE"},
     )
 
@@ -185,19 +189,24 @@ class TAKECUT_OT_export_clips(_SetOperator):
         done = yield from clips.export_clips(*self.asked(context), to, self.outdated)
         files = done.paths[0] if len(done.paths) == 1 else f"{len(done.paths)} files in {folder}"
         text = f"Wrote {done.count} clip{'s' * (done.count > 1)} to {files}"
-        notes = []
-        if done.left_out:
-            notes.append(
-                f"Left out the edited {', '.join(done.left_out)}: the take has changed since. "
-                "Tick Outdated Edits to export such clips too"
-            )
-        if done.emptied:
-            notes.append(
-                f"The clips of {', '.join(done.emptied)} were deleted; Make Clips brings them back"
-            )
-        if notes:
+        if notes := _export_warnings(done):
             self.report_as = "WARNING"
         return ". ".join([text, *notes])
+
+
+def _export_warnings(done: "Exported") -> list[str]:
+    """Return a sentence for each way in which the files differ from what the user may expect."""
+    by_take = [name for name in done.left_out if name not in done.old_settings]
+    by_settings = [name for name in done.left_out if name in done.old_settings]
+    written = [name for name in done.old_settings if name not in done.left_out]
+    sentences = {
+        "Left out the edited {}: the take has changed since": by_take,
+        "Left out the edited {}: the settings have changed since": by_settings,
+        "Tick Outdated Edits to export such clips too": done.left_out,
+        "Wrote the edited {} without the changes to the settings": written,
+        "The clips of {} were deleted; Make Clips brings them back": done.emptied,
+    }
+    return [text.format(", ".join(names)) for text, names in sentences.items() if names]
 
 
 CLASSES = (TAKECUT_OT_make_clips, TAKECUT_OT_export_clips)

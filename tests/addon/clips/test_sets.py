@@ -303,3 +303,14 @@ def test_a_take_follows_the_panel_after_clips_are_made_of_another(tmp_path, scen
     takecut.set_clips(clip=SET[3], mirror="on")
     takecut.export_clips(directory=str(tmp_path), all_takes=True, overwrite=True)
     assert [entry["root_motion"] for entry in listed(tmp_path)] == ["in-place", "keep", "keep"]
+
+
+def test_an_edited_clip_that_other_settings_drop_is_not_blamed_on_the_take(tmp_path, scene, capfd):
+    shoot()
+    takecut.make_clips(all_takes=True)
+    for jump in SET[1:3]:
+        bpy.data.actions[jump]["note"] = "mine"
+    scene.takecut_clips.which = "best"
+    takecut.export_clips(directory=str(tmp_path), all_takes=True)
+    said = capfd.readouterr().out
+    assert "the settings have changed since" in said and "the take has changed" not in said

@@ -178,3 +178,18 @@ def test_export_follows_the_settings_that_were_changed_in_the_panel_since(rig, e
     assert lengths(export()) == {"a_01": 20, "b_01": 32, "c_01": 44}
     panel.which, panel.lead_out = "auto", 0
     assert lengths(export()) == {"a_01": 20, "b_01": 32, "c_01": 44}
+
+
+def test_export_says_what_becomes_of_edited_clips_when_settings_change(rig, export, scene, capfd):
+    def said():
+        capfd.readouterr()
+        export()
+        return capfd.readouterr().out
+
+    clips(rig)[1]["note"] = "mine"
+    assert "take_b_01" not in said()
+    scene.takecut_clips.root_motion = "in-place"
+    assert "Wrote the edited take_b_01 without the changes to the settings" in said()
+    scene.takecut_clips.property_unset("root_motion")
+    scenes.show(rig, edits.move_cut(scenes.stored(rig), 1, 18))
+    assert "Left out the edited take_b_01: the take has changed" in said()
