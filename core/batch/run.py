@@ -81,6 +81,9 @@ def _run(
     if plan.report:
         _write_report(plan, [e for s in sources if (e := entries.get(s.name))], outcomes)
     joined = _join([(job, one) for job, one in found if job.source.name in entries], remark)
+    if joined and (failed := [outcome.source.name for outcome in outcomes if outcome.error]):
+        lack = "The set lacks" if len(joined) == 1 else "The sets lack"
+        remark(f"{lack} the clips of the takes that failed: {', '.join(failed)}")
     if had_clips:
         remove_replaced(plan.out, {name: [name] for name in entries} | joined, inputs)
     if plan.exports:

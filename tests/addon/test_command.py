@@ -182,3 +182,11 @@ def test_a_list_goes_if_a_killed_run_had_removed_its_file(pair):
     Path("out/clips/a/a.glb").unlink()
     assert pair("--export glb")[0] == 0
     assert listed_files("out/clips") == {"a_set/a_set.glb"} and not Path("out/clips/a").exists()
+
+
+def test_the_command_says_that_a_set_lacks_a_take_that_failed(pair):
+    assert "lacks" not in "".join(pair("--export glb")[1:])
+    Path("out/a.json").write_text("mine")
+    Path("out/a.csv").unlink()
+    code, *said = pair("--export glb --level moves")
+    assert code == 1 and "The set lacks the clips of the takes that failed: a\n" in "".join(said)
