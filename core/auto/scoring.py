@@ -13,6 +13,7 @@ import numpy as np
 from ..numeric.arrays import Floats
 from ..numeric.jit import kernel
 from ..numeric.product import product
+from ..numeric.simd import LANES, load, store, where_above
 from ..numeric.threads import in_blocks
 from .measures import (
     LONGEST,
@@ -23,6 +24,9 @@ from .measures import (
     span_measures,
 )
 from .search import SHORTEST, Spans, hold_scores
+
+SIMD_CHECKSUM = "8d5519e0"
+"""Of `simd.py`. It makes this file change, and so compile again, whenever that one does."""
 
 WEIGHTS = Path(__file__).with_name("scoring.npz")
 
@@ -89,10 +93,11 @@ def described_holds(described: Floats) -> Floats:
 
 def move_scores(network: Network, described: Floats, spans: Floats) -> Floats:
     """Return `Spans.moves` from `describe` and `span_measures`; -inf where no move can be."""
-    rows = described.T.copy()
+    rows = np.zeros((described.shape[1], len(described) + LONGEST), np.float32)
+    rows[:, : len(described)] = described.T
     rows[AS_INSIDE] = np.cumsum(rows[AS_INSIDE], axis=1)
-    scores = np.full(spans.shape[1:], -np.inf, dtype=np.float32)
-    per_step = 1 / np.arange(spans.shape[2], dtype=np.float32).clip(1)
+    scores = np.empty(spans.shape[1:], dtype=np.float32)
+    per_step = 1 / np.arange(LONGEST + 1, dtype=np.float32).clip(1)
     _move_scores(rows, spans, network["span"], network["score"], per_step, scores)
     scores[:, :SHORTEST] = -np.inf
     return scores
@@ -109,16 +114,19 @@ def _move_scores(
 ) -> None:
     # score = MOVE_START[s] + MOVE_END[e] + unit_weights . relu(hidden), where
     # hidden = AS_START[s] + AS_END[e] + the mean of AS_INSIDE over (s, e] + span_weights . spans.
-    # The inner loops run over the lengths, so that they are vectorised.
+    # The lengths lie along the vectors' lanes, and the last vector overlaps the one before it.
     for start in range(len(scores)):
-        count, row = min(scores.shape[1], len(scores) - start), scores[start]
-        for steps in range(count):
-            row[steps] = rows[MOVE_START, start] + rows[MOVE_END, start + steps]
-        for unit in range(UNITS):
-            ends, sums = rows[UNITS + unit, start:], rows[2 * UNITS + unit, start:]
-            own, before, weight = rows[unit, start], sums[0], unit_weights[unit]
-            for steps in range(count):
-                hidden = own + ends[steps] + (sums[steps] - before) * per_step[steps]
+        for first in range(0, LONGEST + 1, LANES):
+            steps = min(first, LONGEST + 1 - LANES)
+            score = rows[MOVE_START, start] + load(rows, (MOVE_END, start + steps))
+            for unit in range(UNITS):
+                inside = 2 * UNITS + unit
+                hidden = load(rows, (inside, start + steps)) - rows[inside, start]
+                hidden *= load(per_step, (steps,))
+                hidden += rows[unit, start] + load(rows, (UNITS + unit, start + steps))
                 for measure in range(SPAN_MEASURES):
-                    hidden += span_weights[measure, unit] * spans[measure, start, steps]
-                row[steps] += weight * max(hidden, np.float32(0))
+                    hidden += span_weights[measure, unit] * load(spans, (measure, start, steps))
+                score += unit_weights[unit] * where_above(hidden, 0, hidden, 0)
+            store(scores, (start, steps), score)
+        for steps in range(len(scores) - start, LONGEST + 1):
+            scores[start, steps] = -np.inf

@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from takecut.auto import scoring
 from takecut.gphsmm import kernels
 from takecut.numeric import product, simd
 from takecut.numeric.simd import LANES, exp, highest, load, log, store, where_above
@@ -33,7 +34,7 @@ def test_lanes_agree_with_numpy():
 
 def test_cached_kernels_go_stale_when_the_lanes_change():
     checksum = f"{crc32(Path(simd.__file__).read_text(encoding='utf-8').encode()):08x}"
-    for user in (kernels, product):
+    for user in (kernels, product, scoring):
         assert checksum == user.SIMD_CHECKSUM, f"set SIMD_CHECKSUM to {checksum}"
 
 
