@@ -64,9 +64,8 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
         return kind_named(name, limbs.between(*span))
 
     @cache
-    def needed(span: tuple[int, int]) -> float:
-        travelling = motion.locomotion.frames_by_kind(*span).total()
-        return CLEAR if 2 * travelling > span[1] - span[0] else SURE
+    def is_gait(span: tuple[int, int]) -> bool:
+        return 2 * motion.locomotion.frames_by_kind(*span).total() > span[1] - span[0]
 
     def guesses(moves: Tiling) -> Guesses:
         found: Guesses = [None] * len(moves.classes)
@@ -75,7 +74,8 @@ def recognised(motion: Motion, tilings: Sequence[Tiling]) -> list[Guesses]:
         pooled = _with_repeats(own, moves.classes[list(moving)]).round(3)
         best = zip(pooled.argmax(axis=1).tolist(), pooled.max(axis=1).tolist(), strict=True)
         for (index, span), (column, probability) in zip(moving.items(), best, strict=True):
-            if model.kinds[column] != OTHER and probability >= needed(span):
+            is_sure = probability >= CLEAR or (probability >= SURE and not is_gait(span))
+            if is_sure and model.kinds[column] != OTHER:
                 found[index] = Guess(kind(model.kinds[column], span), probability)
         return found
 
