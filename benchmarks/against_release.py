@@ -4,7 +4,7 @@
 
 Each side has its own compiled kernels and bytecode, made before anything is timed. `--work` keeps
 them, and the takes, for the next run; the add-on is always built again. `corpus` needs
-TAKECUT_DATA. Short rows are medians, with the sides taking turns. Memory is that of the largest
+TAKECUT_DATA. Figures are medians, with the sides taking turns. Memory is that of the largest
 process. All of `corpus` takes minutes, so it runs only if it is named. Needs Linux.
 """
 
@@ -121,16 +121,16 @@ FLAGS = {"hour": (), "gp-hsmm": ("--method", "gp-hsmm"), "loops": ("--split", "-
 NEED_BLENDER = {"import", "stall", "enable"}
 ROWS = {
     **{
-        name: (1, lambda side, work, flags=flags: side.segment(sample(work, 3600), *flags))
+        name: (3, lambda side, work, flags=flags: side.segment(sample(work, 3600), *flags))
         for name, flags in FLAGS.items()
     },
-    "corpus-third": (1, lambda side, _: side.segment(*sorted(DATA.glob("corpus/*.bvh"))[::3])),
-    "corpus": (1, lambda side, _: side.segment(DATA / "corpus")),
-    "import": (1, lambda side, work: side.import_and_segment(sample(work, 600))),
+    "corpus-third": (3, lambda side, _: side.segment(*sorted(DATA.glob("corpus/*.bvh"))[::3])),
+    "corpus": (3, lambda side, _: side.segment(DATA / "corpus")),
+    "import": (3, lambda side, work: side.import_and_segment(sample(work, 600))),
     "minute": (5, lambda side, work: side.segment(sample(work, 60))),
     "help": (11, lambda side, _: side.takecut("--help")),
     "enable": (5, lambda side, _: side.in_blender(ENABLE)),
-    "stall": (1, lambda side, work: side.stall(sample(work, 83, bones=31))),
+    "stall": (3, lambda side, work: side.stall(sample(work, 83, bones=31))),
 }
 """How often each row is run, and how."""
 
