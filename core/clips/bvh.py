@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ from .plan import plan_clips
 from .settings import ClipSettings
 from .shaping import is_plain, shape_into
 from .source import ClipSource
+
+_CLIPS_IN_MEMORY = 128
 
 
 def split_bvh(
@@ -86,7 +89,9 @@ def write_bvh_clips(
     def write(cut: Bvh, _: Progress) -> None:
         write_atomically(folder / f"{cut.name}.bvh", bvh_bytes(cut))
 
-    list(in_order(write, [cut for _, cut in cut_bvh(bvh, source, clips, settings)], ignore))
+    cuts = (cut for _, cut in cut_bvh(bvh, source, clips, settings))
+    while some := list(islice(cuts, _CLIPS_IN_MEMORY)):
+        list(in_order(write, some, ignore))
     entries = ({"file": f"{clip.name}.bvh", **facts_of(source, clip).as_dict()} for clip in clips)
     write_atomically(folder / LIST_NAME, list_text(entries))
 

@@ -29,13 +29,14 @@ def find_planted(take: Take, body: Body) -> Bools:
     if not body.legs:
         return planted
     joints = np.array([*(joint for leg in body.legs for joint in (leg.end, leg.tip)), body.root])
-    frames = np.arange(take.frames)
-    velocities = take.velocities(frames, joints) / body.size
-    heights = take.values[:, joints] @ body.up / body.size
+    # Frames come last in memory, so that numpy's loops are long.
+    places = take.values.take(joints, axis=1).transpose(1, 2, 0).copy()
+    velocities = _velocities(places, take.fps).transpose(2, 0, 1) / body.size
+    frames, heights = np.arange(take.frames), (body.up @ places).T / body.size
     lifts = heights[:, :4] - np.quantile(heights[:, :4], 0.1, axis=0)
     # The floor moves under a treadmill walk, as the lowest point of the feet mostly does.
     floor = np.median(velocities[frames, lifts.argmin(axis=1)], axis=0)
-    speeds = np.linalg.norm(velocities - floor, axis=2)
+    speeds = np.sqrt(np.square(velocities - floor).sum(axis=2))
     slow = speeds[:, :4] < _SLOW + _SLOW_PER_SPEED * speeds[:, 4:]
     for side, foot in enumerate((slice(0, 2), slice(2, 4))):
         resting = slow[:, foot].any(axis=1) & ~_raised(heights[:, foot], take.fps)
@@ -47,6 +48,15 @@ def find_planted(take: Take, body: Body) -> Bools:
             drop = np.max(heights[start:end, 4] - heights[start:end, foot.start])
             planted[start:end, side] = low or (held >= _STAIR_SECONDS and drop > _STAIR_DROP)
     return planted
+
+
+def _velocities(places: Floats, fps: float) -> Floats:
+    """Return those of (..., frames) in units a second, over 1/20 s to even out jitter."""
+    frames, reach = np.arange(places.shape[-1]), max(round(fps / 40), 1)
+    before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, frames[-1])
+    travel = places.take(after, axis=-1) - places.take(before, axis=-1)
+    travel *= fps / np.maximum(after - before, 1)
+    return np.asarray(travel)
 
 
 def _raised(heights: Floats, fps: float) -> Bools:

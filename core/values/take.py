@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..numeric.arrays import Floats, Ints
+from ..numeric.arrays import Floats
 from .errors import TakecutError
 
 MAX_FRAMES = 5_000_000
@@ -79,15 +79,6 @@ class Take:
             parents=tuple(place.get(self.parents[joint], -1) for joint in joints),
             names=tuple(self.names[joint] for joint in joints if self.names),
         )
-
-    def velocities(self, frames: Ints, joints: Ints) -> Floats:
-        """Return (frames, joints, 3) in units a second, over 1/20 s to even out jitter."""
-        assert self.fps
-        reach = max(round(self.fps / 40), 1)
-        before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, self.frames - 1)
-        travel = self.values[after[:, None], joints] - self.values[before[:, None], joints]
-        travel *= (self.fps / np.maximum(after - before, 1))[:, None, None]
-        return np.asarray(travel)
 
 
 def check_size(frames: int, joints: int) -> None:

@@ -68,7 +68,11 @@ def test_a_state_is_pose_feet_and_travel_in_the_bodys_axes():
     joints, scales = take.values[frames], states.scales[:, None]
     pose = joints[:, states.joints] - joints[:, [body.root]] * (1 - body.up)
     feet = [(joints[:, [leg.tip]] - joints[:, [leg.end]]) / 2 / body.size for leg in body.legs]
-    parts = [pose * scales, *feet, take.velocities(frames, states.joints) * 0.15 * scales]
+    reach = max(round(take.fps / 40), 1)
+    before, after = ((frames + step).clip(0, take.frames - 1) for step in (-reach, reach))
+    travel = (take.values[after] - take.values[before])[:, states.joints]
+    velocities = travel * take.fps / (after - before)[:, None, None]
+    parts = [pose * scales, *feet, velocities * 0.15 * scales]
     wanted = np.concatenate(parts, axis=1) @ body.axes[frames]
     assert np.allclose(states.at(frames), wanted.reshape(3, -1), atol=1e-5)
 
