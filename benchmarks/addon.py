@@ -137,14 +137,14 @@ def redraw():
 
 def many_segments():
     import_take()
-    values, window = module("core.values.segmentation"), driver.window()
+    core, window = module("core"), driver.window()
     length = FRAMES // SEGMENTS
     segments = tuple(
-        values.Segment(i * length, (i + 1) * length, f"class {i % 10}", i % 20 / 10)
+        core.Segment(i * length, (i + 1) * length, f"class {i % 10}", i % 20 / 10)
         for i in range(SEGMENTS)
     )
     source = module("addon.state.source").find_source(window.view_layer.objects.active)
-    segmentation = values.Segmentation("take", FPS, segments, segments)
+    segmentation = core.Segmentation("take", FPS, segments, segments)
     module("addon.tasks.importing").attach(source, segmentation, window.scene)
     yield from driver.enlarge_timeline()
 

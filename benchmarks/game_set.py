@@ -7,6 +7,7 @@ The times are CPU seconds, each beside what Blender itself needs for the nearest
 """
 
 import io
+import os
 import tempfile
 import time
 from contextlib import redirect_stdout
@@ -100,7 +101,7 @@ def library():
         show(f"{size}: Make Clips", made, "Import and Segment", imported)
         show(f"{size}: Export after Make Clips", again, *baseline)
         show(f"{size}: a choice for one clip", one, "Make Clips", made)
-        print(f"{size}: listing the clips for a redraw {1000 * redraw:.1f} ms")
+        print(f"{size}: listing the clips for a redraw {1000 * redraw:.1f} ms", flush=True)
 
 
 def command():
@@ -123,3 +124,4 @@ if __name__ == "__main__":
         cpu(bpy.ops.takecut.export_clips, directory=str(warm_up))
         for part in chosen(evaluated, mirror, library, command):
             part()
+    os._exit(0)  # Once it has exported glTF, bpy 4.5 hangs in its own teardown.
