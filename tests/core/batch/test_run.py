@@ -238,6 +238,28 @@ def test_a_run_killed_before_any_one_rename_resumes_to_the_same_outputs(tmp_path
         assert contents(plan.out) == contents(tmp_path / "unbroken")
 
 
+@pytest.mark.parametrize("name", ["record.json", "a.csv", "a.json"])
+def test_a_first_run_killed_before_a_file_is_in_place_resumes(
+    tmp_path, out, run, monkeypatch, name
+):
+    paths = write_takes(tmp_path, "a.bvh")
+    run_batch(paths, Plan(tmp_path / "unbroken", jobs=1))
+
+    moved = type(tmp_path).replace
+
+    def rename(source, target):
+        if target.name == name:
+            raise Killed
+        moved(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(type(tmp_path), "replace", rename)
+        run_batch(paths, Plan(out, jobs=1))
+    [outcome] = run(*paths)
+    assert not (outcome.error or outcome.resumed)
+    assert contents(out) == contents(tmp_path / "unbroken")
+
+
 def test_seconds_edited_in_the_csv_move_the_clips(tmp_path, out, run):
     [path] = write_takes(tmp_path, "a.bvh")
     run(path)
