@@ -5,6 +5,7 @@ from math import dist, hypot, isclose
 from typing import TYPE_CHECKING
 
 from bpy.types import Object, Scene
+from mathutils import Matrix
 
 from ...core import clips
 
@@ -58,6 +59,7 @@ def _ratio(armature: Object, bvh: "Bvh") -> float | None:
 
 
 def _scale(one: Object) -> float:
-    """Return an object's scale in the world. A disabled object's `matrix_world` may be stale."""
-    above = _scale(one.parent) * one.matrix_parent_inverse.median_scale if one.parent else 1
-    return float(f"{above * one.matrix_basis.median_scale:.5g}")
+    """Return an object's scale in the world, even if it is disabled."""
+    from ..reading.joints import world_matrix  # It loads numpy.
+
+    return float(f"{Matrix(world_matrix(one).tolist()).median_scale:.5g}")

@@ -136,7 +136,7 @@ class Ledger:
 
     def wrote(self, name: str, text: str) -> bool:
         """Whether an output was last written with this text."""
-        return hashlib.sha256(encoded(text)).hexdigest() in self.record().files.get(name, ())
+        return _text_digest(text) in self.record().files.get(name, ())
 
     def recall(self, kind: str, recipe: str) -> str | None:
         """Return the text that `keep` cached for this recipe, if it is still cached."""
@@ -215,9 +215,7 @@ class Ledger:
     def withdraw(self, names: Collection[str], inputs: Set[Identity]) -> None:
         """Delete those of these outputs that are unedited and no input."""
         record = self.record()
-        ours = (name for name in names if self._ours(record, name))
-        gone = [name for name in ours if identity_of(self.out / name) not in inputs]
-        for path in (self.out / name for name in gone):
+        for path in [self.out / name for name in names if self._may_change(record, name, inputs)]:
             with writing(path):
                 path.unlink()
             with suppress(OSError):  # It holds other files.
@@ -226,9 +224,9 @@ class Ledger:
     def revise(self, name: str, text: str, inputs: Set[Identity]) -> None:
         """Give an output a new text, if it is unedited and no input."""
         record = self.record()
-        if self._ours(record, name) and identity_of(self.out / name) not in inputs:
+        if self._may_change(record, name, inputs):
             # Whenever the run is killed, the file has one of the digests in the record.
-            digests = [*record.files[name], hashlib.sha256(encoded(text)).hexdigest()]
+            digests = [*record.files[name], _text_digest(text)]
             self._write(replace(record, files={**record.files, name: digests}))
             write_atomically(self.out / name, text)
 
@@ -247,6 +245,9 @@ class Ledger:
         path = self.out / name
         return path.is_file() and digest_of(path) in record.files.get(name, ())
 
+    def _may_change(self, record: Record, name: str, inputs: Set[Identity]) -> bool:
+        return self._ours(record, name) and identity_of(self.out / name) not in inputs
+
     def _edited_from(self, record: Record, name: str, digest: str) -> bool:
         written = digest in record.files.get(name, ()) and (self.out / name).is_file()
         return written and not self._ours(record, name)
@@ -254,6 +255,11 @@ class Ledger:
     def _write(self, record: Record) -> None:
         document = {"format": _FORMAT, "version": _VERSION, **vars(record)}
         write_atomically(self.folder / "record.json", json.dumps(document, sort_keys=True))
+
+
+def _text_digest(text: str) -> str:
+    """Return the `digest_of` a file that is written with this text."""
+    return hashlib.sha256(encoded(text)).hexdigest()
 
 
 def _inside(name: str) -> bool:

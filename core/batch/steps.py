@@ -166,7 +166,7 @@ class Job:
 def _start_numba() -> None:
     from ..formats.bvh.numbers import parse_lines
 
-    parse_lines("")  # The first kernel to run takes a quarter of a second to load.
+    parse_lines("")  # The first kernel to run also loads the rest of numba.
 
 
 def fit_once(

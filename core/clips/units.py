@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..formats.bvh import Bvh
-from ..motion.body import find_body
+from ..motion.body import FORELEG, find_body
 from ..values.errors import TakecutError
 from ..values.take import Take
 from .bvh import bridged
@@ -14,8 +14,7 @@ from .bvh import bridged
 _FACTORS = (0.001, 0.01, 0.0254, 0.056444, 0.1, 0.3048, 10, 100, 1000)
 """From mm, cm, inches, the CMU library's unit (1/0.45 inch), dm and feet; and their reverses."""
 _PLAUSIBLE_METRES, _LIFE_METRES, _USUAL_METRES = (0.5, 4.0), (1.0, 2.4), 1.7
-_LONGEST_ARM, _POSES = 0.8, 100
-"""In legs; and how many poses are measured for it."""
+_POSES = 100
 
 
 def life_scale(bvh: Bvh) -> float:
@@ -46,4 +45,4 @@ def _has_short_arms(bvh: Bvh) -> bool:
     body = find_body(take)
     arms = (take.values[0, [arm.base, arm.middle, arm.end]] for arm in body.arms if arm)
     reaches = (np.linalg.norm(np.diff(arm, axis=0), axis=1).sum() for arm in arms)
-    return bool(max(reaches, default=np.inf) < _LONGEST_ARM * body.size)
+    return bool(max(reaches, default=np.inf) < FORELEG * body.size)

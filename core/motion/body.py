@@ -16,7 +16,7 @@ from .up import find_up
 _POSES_MEASURED = 500
 _HEIGHT_IN_LEGS = 2.05
 _FOOT_IN_LEGS = 0.2
-_FORELEG = 0.8
+FORELEG = 0.8
 """In legs: an arm is shorter than this, and an animal's foreleg is longer."""
 
 
@@ -128,7 +128,7 @@ def _on_legs(take: Take, poses: Floats, skeleton: Skeleton, legs: Pair) -> Body:
         arms = {first_is_left: pair[0], not first_is_left: pair[1]}
     forward = _unit(_turned_right(_across(take.values, legs), up), np.roll(up, 1))
     stands = np.mean(trunk @ up > 0.7 * np.linalg.norm(trunk, axis=1)) > 0.1
-    upright = bool(stands) or all(skeleton.length_of(a) < _FORELEG * size for a in skeleton.arms)
+    upright = bool(stands) or all(skeleton.length_of(a) < FORELEG * size for a in skeleton.arms)
     limbs = legs, (arms.get(True), arms.get(False)), tuple(chest)
     return Body(up, skeleton.root, size, forward, weights, skeleton.overlong, *limbs, upright)
 

@@ -7,7 +7,6 @@ import numpy as np
 from ...numeric.arrays import Floats, Ints
 from ...numeric.vectors import lengths
 from ...values.take import Take
-from ..body import Body
 from .poses import Poses
 
 _REACH = 3
@@ -39,9 +38,9 @@ class Jumps(NamedTuple):
     faint: list[int]
 
 
-def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
+def find_jumps(poses: Poses) -> Jumps:
     """Return the frames that are reached by a jump."""
-    changes = poses.changes
+    take, changes = poses.take, poses.changes
     frames = np.arange(_REACH + 1, len(poses) - _REACH)
     entering = np.minimum(changes[frames - 2], changes[frames - 1])
     around = sum(changes[frames + offset] for offset in (-4, -3, 0, 1)) / 4
@@ -57,7 +56,7 @@ def find_jumps(take: Take, body: Body, poses: Poses) -> Jumps:
         return Jumps([], [], faint.tolist())
     frames, window = frames[abrupt], window[abrupt]
     size, roughness = size[abrupt], roughness[abrupt]
-    hips, _ = _jump(take.values[window, body.root] / poses.size)
+    hips, _ = _jump(take.values[window, poses.body.root] / poses.size)
     bend, bend_roughness = _jump(_angles(take, poses.joints, window)[..., None])
     bending = (bend > _SUDDEN / 2 * bend_roughness + _BEND_RADIANS) @ poses.weights > _BENDING_SHARE
     sudden = size > _SUDDEN * roughness

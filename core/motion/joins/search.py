@@ -29,7 +29,7 @@ def find_joins(take: Take, body: Body) -> Joins:
         The breaks; all empty for a continuous recording.
     """
     poses = Poses.of(take, body)
-    sure, jumps, faint = find_jumps(take, body, poses)
+    sure, jumps, faint = find_jumps(poses)
     frozen = find_frozen(poses, jumps)
     edges = {frame for span in frozen for frame in span}
     # A clip that stops dead and waits for the next looks just like a dropout.
